@@ -1,0 +1,10 @@
+/* KII: induction as knowledge integration. */
+#ifndef KII_KII_H
+#define KII_KII_H
+
+#include <kii/automaton.h>
+#include <kii/problem.h>
+#include <kii/solver.h>
+#include <kii/status.h>
+
+#endif

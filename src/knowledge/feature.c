@@ -1,0 +1,268 @@
+/* Deciding what a column is, and numbering its values. */
+#include "knowledge/examples.h"
+
+#include <stdlib.h>
+
+/* A distinct text of the column, or one that a statement gives. */
+typedef struct {
+  Slice text;
+  const Part *part; /* NULL if a statement gives it */
+  uint32_t code, index; /* in the part; and in the feature, or NONE */
+  size_t rows, order;
+  long double number;
+  bool is_number, is_cut;
+} Entry;
+
+typedef struct {
+  Scope *scope, *temporary;
+  Feature *feature;
+  const Settings *settings;
+  const Node *listed; /* the values that a statement fixes */
+  ARRAY(Entry) entries;
+} Build;
+
+static Position entry_position(const Entry *entry) { return cell_position(entry->part->file, entry->part->column, entry->code); }
+
+static void add_entry(Build *build, Entry entry) {
+  entry.is_number = is_decimal(entry.text, '.') || is_decimal(entry.text, ',');
+  if (entry.is_number) entry.number = decimal_real(entry.text);
+  entry.order = build->entries.count;
+  PUSH(build->temporary, build->entries, entry);
+}
+
+static bool is_listed(const Build *build, Slice text) {
+  for (size_t i = 0; build->listed && i < build->listed->count; i++)
+    if (slice_equal(build->listed->child[i]->bytes, text)) return true;
+  return false;
+}
+
+static void gather(Build *build, const Part *parts, size_t count, const Bits *used) {
+  Feature *feature = build->feature;
+  size_t row = 0;
+  if (count == 1) feature->cells = parts->column->cells;
+  for (const Part *part = parts; part < parts + count; part++) {
+    const Column *column = part->column;
+    size_t *rows = NEW(build->temporary, size_t, column->texts.count);
+    for (size_t r = 0, end = CONTENT(part->file, Sheet)->lines.count; r < end; r++, row++) {
+      uint32_t code = cell_at(&column->cells, r);
+      rows[code] += !used || bits_has(used, row);
+      if (count > 1) cells_append(build->scope, &feature->cells, row, feature->codes + code);
+    }
+    for (uint32_t code = 0; code < column->texts.count; code++) {
+      Slice text = column->texts.at[code];
+      if ((rows[code] || code < column->declared) && (!is_missing(text) || is_listed(build, text)))
+        add_entry(build, (Entry){.text = text, .part = part, .code = code, .index = feature->codes + code, .rows = rows[code]});
+    }
+    feature->codes += (uint32_t)column->texts.count;
+  }
+  feature->value_of = memset(NEW(build->scope, uint32_t, feature->codes), 0xff, feature->codes * sizeof(uint32_t));
+}
+
+static int compare_by_number(const void *a, const void *b) {
+  const Entry *x = a, *y = b;
+  return x->number != y->number ? (x->number < y->number ? -1 : 1) : (x->order > y->order) - (x->order < y->order);
+}
+
+static int compare_by_text(const void *a, const void *b) { return slice_compare_natural(((const Entry *)a)->text, ((const Entry *)b)->text); }
+
+static bool has_three_numbers(const Build *build) {
+  long double seen[2] = {0};
+  size_t count = 0;
+  for (const Entry *entry = build->entries.at; entry < build->entries.at + build->entries.count; entry++) {
+    if (!entry->is_number || (count > 0 && entry->number == seen[0]) || (count > 1 && entry->number == seen[1])) continue;
+    if (count == 2) return true;
+    seen[count++] = entry->number;
+  }
+  return false;
+}
+
+static void refuse_strays(const Build *build) {
+  Text shown = {.scope = build->temporary};
+  const Entry *first = NULL;
+  for (const Entry *entry = build->entries.at; entry < build->entries.at + build->entries.count && shown.size < 400; entry++) {
+    if (entry->is_number) continue;
+    if (!first) first = entry;
+    text_format(&shown, "%s'%.*s' on line %u", shown.size ? ", " : "", SHOWN(entry->text), entry_position(entry).line);
+  }
+  if (first)
+    fail_at(build->scope, entry_position(first), "column '%.*s' holds numbers, except for %s; correct that, or say `feature NAME nominal`",
+            SHOWN(build->feature->name), text_slice(&shown).at);
+}
+
+static void refuse_unclear_commas(const Build *build) {
+  const Entry *comma = NULL, *point = NULL, *clear = NULL;
+  for (const Entry *entry = build->entries.at; entry < build->entries.at + build->entries.count; entry++) {
+    if (memchr(entry->text.at, '.', entry->text.size)) point = entry;
+    if (!memchr(entry->text.at, ',', entry->text.size)) continue;
+    comma = entry;
+    if (!is_ambiguous_number(CONTENT(entry->part->file, Sheet), entry->text)) clear = entry;
+  }
+  if (comma && (!clear || (point && point->part == comma->part)))
+    fail_at(build->scope, entry_position(comma), "in column '%.*s', the comma in '%.*s' may mark decimals or thousands; write its numbers with a point only",
+            SHOWN(build->feature->name), SHOWN(comma->text));
+}
+
+static bool decide_numeric(const Build *build, const Part *first, bool *all_numbers) {
+  const Statement *const *option = build->settings->option;
+  size_t rows = 0, strays = 0;
+  *all_numbers = true;
+  for (const Entry *entry = build->entries.at; entry < build->entries.at + build->entries.count; entry++) {
+    rows += entry->rows;
+    if (!entry->is_number) strays += entry->rows, *all_numbers = false;
+  }
+  bool told = option[NUMERIC] || option[CUTS];
+  if (option[ORDINAL] || (!told && (option[NOMINAL] || option[VALUES] || build->settings->groups.count || first->column->declared))) return false;
+  told |= first->column->numeric || (*all_numbers && (build->settings->cuts.count || (option[TOLERANCE] && option[TOLERANCE]->body->child[0])));
+  if (!told && (!has_three_numbers(build) || strays > MAX(rows / 10, rows >= 5))) return false;
+  if (build->feature->ignored) return *all_numbers;
+  refuse_strays(build);
+  refuse_unclear_commas(build);
+  return true;
+}
+
+static Slice with_point(Scope *scope, Slice text) {
+  if (!memchr(text.at, ',', text.size)) return text;
+  char *copy = scope_copy(scope, text.at, text.size);
+  *strchr(copy, ',') = '.';
+  return (Slice){copy, text.size};
+}
+
+static void make_room(Build *build, size_t values, bool numbers) {
+  build->feature->labels = NEW(build->scope, Slice, values);
+  build->feature->cuts = bits_new(build->scope, words_for(values));
+  if (numbers) build->feature->numbers = NEW(build->scope, long double, values);
+}
+
+/* Equal numbers are one value, spelled as the first of them. */
+static void number_by_size(Build *build) {
+  Feature *feature = build->feature;
+  const Statement *fixed = build->settings->option[CUTS] ? build->settings->option[CUTS] : build->settings->option[VALUES];
+  for (size_t i = 0; feature->numeric && fixed && i < fixed->body->child[1]->count; i++) {
+    const Node *cut = fixed->body->child[1]->child[i];
+    if (!is_decimal(cut->bytes, '.')) FAIL_IN(build->scope, fixed, cut, "'%.*s' is not a number, so it cannot be a threshold", SHOWN(cut->bytes));
+    add_entry(build, (Entry){.text = cut->bytes, .index = NONE, .is_cut = true});
+  }
+  for (size_t i = 0; feature->numeric && i < build->settings->cuts.count; i++)
+    add_entry(build, (Entry){.text = build->settings->cuts.at[i], .index = NONE, .is_cut = true});
+  if (build->entries.count) qsort(build->entries.at, build->entries.count, sizeof(Entry), compare_by_number);
+  make_room(build, build->entries.count, true);
+  bool seen = false;
+  for (const Entry *entry = build->entries.at; entry < build->entries.at + build->entries.count; entry++) {
+    if (!feature->values || entry->number != feature->numbers[feature->values - 1]) {
+      feature->labels[feature->values] = with_point(build->scope, entry->text);
+      feature->numbers[feature->values++] = entry->number;
+      if (seen && !fixed && entry->part) bits_add(feature->cuts, feature->values - 1);
+    }
+    seen |= entry->part != NULL;
+    if (entry->is_cut) bits_add(feature->cuts, feature->values - 1);
+    else feature->value_of[entry->index] = feature->values - 1;
+  }
+  if (fixed && fixed == build->settings->option[VALUES]) bits_drop(feature->cuts, 0);
+}
+
+static const char *const truth_words[][2] = {{"no", "yes"}, {"false", "true"}};
+
+/* 0 for false, 1 for true, or NONE. */
+static uint32_t truth_of(Slice text, size_t pair) { return slice_is(text, truth_words[pair][0]) ? 0 : slice_is(text, truth_words[pair][1]) ? 1 : NONE; }
+
+static bool number_truths(Build *build) {
+  Feature *feature = build->feature;
+  size_t count = build->entries.count, pair = count && truth_of(build->entries.at[0].text, 1) != NONE;
+  for (size_t i = 0; i < count; i++)
+    if (truth_of(build->entries.at[i].text, pair) == NONE) return false;
+  if (!count || build->listed || build->settings->option[EXACT]) return false;
+  make_room(build, 2, false);
+  feature->values = 2;
+  feature->boolean = feature->folded = true;
+  for (uint32_t truth = 0; truth < 2; truth++) names_add(&feature->lookup, feature->labels[truth] = slice_of(truth_words[pair][truth]));
+  while (count--) {
+    const Entry *entry = &build->entries.at[count];
+    feature->labels[feature->value_of[entry->index] = truth_of(entry->text, pair)] = entry->text;
+  }
+  return true;
+}
+
+static uint32_t add_value(Build *build, Slice text) {
+  Feature *feature = build->feature;
+  uint32_t value = names_add(&feature->lookup, feature->folded ? slice_fold(build->temporary, text) : text);
+  if (value == feature->values) feature->labels[feature->values++] = text;
+  return value;
+}
+
+static void number_listed(Build *build) {
+  Feature *feature = build->feature;
+  bool truths = true;
+  for (size_t i = 0; i < build->listed->count; i++) truths &= truth_of(build->listed->child[i]->bytes, 0) != NONE || truth_of(build->listed->child[i]->bytes, 1) != NONE;
+  feature->folded |= truths && !build->settings->option[EXACT];
+  make_room(build, build->listed->count, feature->ordered);
+  for (size_t i = 0; i < build->listed->count; i++) add_value(build, build->listed->child[i]->bytes);
+  for (uint32_t value = 1; feature->ordered && value < feature->values; value++) feature->numbers[value] = value, bits_add(feature->cuts, value);
+  for (const Entry *entry = build->entries.at; entry < build->entries.at + build->entries.count; entry++) {
+    feature->value_of[entry->index] = names_find(&feature->lookup, feature->folded ? slice_fold(build->temporary, entry->text) : entry->text);
+    if (feature->value_of[entry->index] == NONE && entry->rows && !feature->ignored)
+      fail_at(build->scope, entry_position(entry), "'%.*s' is not among the values listed for '%.*s'; correct it, or add it to the list",
+              SHOWN(entry->text), SHOWN(feature->name));
+  }
+}
+
+static void number_by_name(Build *build) {
+  Feature *feature = build->feature;
+  Names folded = {.scope = build->temporary};
+  bool strict = !feature->folded && !feature->ignored && !build->settings->option[EXACT];
+  if (build->entries.count) qsort(build->entries.at, build->entries.count, sizeof(Entry), compare_by_text);
+  make_room(build, build->entries.count, false);
+  for (const Entry *entry = build->entries.at; entry < build->entries.at + build->entries.count; entry++) {
+    uint32_t value = feature->value_of[entry->index] = add_value(build, entry->text);
+    uint32_t twin = strict ? names_add(&folded, slice_fold(build->temporary, entry->text)) : value;
+    if (twin != value)
+      fail_at(build->scope, entry_position(entry), "in column '%.*s', '%.*s' and '%.*s' differ only in letter case; say `feature NAME fold` if they are one value, or `feature NAME exact` if not",
+              SHOWN(feature->name), SHOWN(feature->labels[twin]), SHOWN(entry->text));
+  }
+}
+
+static void apply_order_options(Build *build) {
+  Feature *feature = build->feature;
+  const Statement *const *option = build->settings->option;
+  for (FeatureOption o = INCREASING; o <= TOLERANCE; o++)
+    if (option[o] && option[o]->body->child[0] && !feature->ordered && !feature->ignored)
+      FAIL_IN(build->scope, option[o], NULL, "`%s` needs an ordered feature; say `feature NAME numeric` or `feature NAME ordinal ...` too", feature_words[o]);
+  feature->rising = !option[DECREASING];
+  feature->falling = !option[INCREASING];
+  if (option[TOLERANCE] && feature->ordered) feature->tolerance = decimal_real(option[TOLERANCE]->body->child[1]->child[0]->bytes);
+}
+
+void feature_build(Scope *scope, Feature *feature, const Part *parts, size_t count, const Bits *used, const Settings *settings) {
+  const Statement *listing = settings->option[ORDINAL] ? settings->option[ORDINAL] : settings->option[VALUES];
+  Build build = {scope, scope_child(scope), feature, settings, listing ? listing->body->child[1] : NULL, {0}};
+  *feature = (Feature){.name = parts->column->name, .folded = settings->option[FOLD], .ignored = settings->option[IGNORE], .lookup.scope = scope};
+  RESERVE(build.temporary, build.entries, 1);
+  gather(&build, parts, count, used);
+  bool all_numbers = false;
+  feature->numeric = decide_numeric(&build, parts, &all_numbers);
+  feature->ordered = feature->numeric || settings->option[ORDINAL];
+  /* Codes such as 1.1 and 1.10 stay apart in a column that is said to be nominal. */
+  if (feature->numeric || (all_numbers && !listing && !settings->option[NOMINAL])) number_by_size(&build);
+  else if (listing) number_listed(&build);
+  else if (!number_truths(&build)) number_by_name(&build);
+  apply_order_options(&build);
+  scope_close(build.temporary);
+  feature_group(scope, feature, settings);
+}
+
+uint32_t feature_rank(const Feature *feature, long double number, bool or_equal) {
+  uint32_t low = 0, high = feature->values;
+  while (low < high) {
+    uint32_t middle = low + (high - low) / 2;
+    if (feature->numbers[middle] < number || (or_equal && feature->numbers[middle] == number)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+uint32_t feature_value(Scope *scope, const Feature *feature, Slice text) {
+  if (feature->boolean) return truth_of(text, 0) != NONE ? truth_of(text, 0) : truth_of(text, 1);
+  if (feature->lookup.count || !feature->numbers) return names_find(&feature->lookup, feature->folded ? slice_fold(scope, text) : text);
+  if (!is_decimal(text, '.') && !is_decimal(text, ',')) return NONE;
+  uint32_t rank = feature_rank(feature, decimal_real(text), false);
+  return rank < feature->values && feature->numbers[rank] == decimal_real(text) ? rank : NONE;
+}

@@ -1,0 +1,183 @@
+/* Short rows over many symbols. Copying the rows in play would cost more than the few that a symbol touches, so each
+ * worker keeps counters, and brings them in line with the subset that it is asked about. */
+#include "leaf/hit.h"
+
+enum { PIVOT_CANDIDATES = 64, PACKED_ROWS = 4096 };
+
+typedef struct {
+  uint32_t hits, hitters; /* how many chosen symbols the row has, and their exclusive or */
+  uint32_t open;
+} Row;
+
+typedef struct {
+  const Hit *hit;
+  Row *rows;
+  uint32_t *critical; /* rows, for each chosen symbol */
+  uint32_t *taken;    /* the symbols that the counters reflect */
+  size_t depth, unhit_count, row_words, work;
+  Bits *open, *unhit;
+  Bits *tight, *tight_words; /* rows with at most one open symbol; and the words that may have an unhit one */
+} Counters;
+
+static void *make_counters(const Leaf *leaf, Scope *scope) {
+  const Hit *hit = (const Hit *)leaf;
+  size_t count = hit->rows->count, words = words_for(count);
+  Counters *self = NEW(scope, Counters, 1);
+  *self = (Counters){.hit = hit, .rows = NEW(scope, Row, count), .critical = NEW(scope, uint32_t, hit->rows->symbols),
+                     .taken = NEW(scope, uint32_t, hit->rows->symbols), .unhit_count = count, .row_words = words,
+                     .open = bits_new(scope, hit->rows->words), .unhit = bits_full(scope, count), .tight = bits_full(scope, count),
+                     .tight_words = bits_full(scope, words)};
+  return self;
+}
+
+/* Returns false if a chosen symbol that needs a critical row is left with none. */
+static bool take(Counters *self, uint32_t symbol) {
+  const Bits *exempt = self->hit->minimality.exempt;
+  Word rows = family_list(self->hit->rows_of, symbol);
+  bool needed = true;
+  for (size_t i = 0; i < rows.length; i++) {
+    Row *row = &self->rows[rows.at[i]];
+    if (!row->hits) bits_drop(self->unhit, rows.at[i]), self->critical[symbol]++;
+    else if (row->hits == 1 && !--self->critical[row->hitters]) needed &= exempt && bits_has(exempt, row->hitters);
+    row->hits++, row->hitters ^= symbol;
+  }
+  self->unhit_count -= self->critical[symbol];
+  self->taken[self->depth++] = symbol;
+  self->work += rows.length;
+  return needed && (self->critical[symbol] || (exempt && bits_has(exempt, symbol)));
+}
+
+static void return_to(Counters *self, size_t depth) {
+  while (self->depth > depth) {
+    uint32_t symbol = self->taken[--self->depth];
+    Word rows = family_list(self->hit->rows_of, symbol);
+    self->unhit_count += self->critical[symbol];
+    self->critical[symbol] = 0;
+    for (size_t i = 0; i < rows.length; i++) {
+      Row *row = &self->rows[rows.at[i]];
+      row->hits--, row->hitters ^= symbol;
+      if (row->hits == 1) self->critical[row->hitters]++;
+      if (!row->hits) bits_add(self->unhit, rows.at[i]);
+      if (!row->hits && row->open <= 1) bits_add(self->tight_words, rows.at[i] / 64);
+    }
+  }
+}
+
+static void follow_open(Counters *self, const Bits *open) {
+  for (size_t w = 0, words = self->hit->rows->words; w < words; w++) {
+    if (w % 8 == 0 && w + 8 <= words && !memcmp(open + w, self->open + w, 8 * sizeof *open)) {
+      w += 7;
+      continue;
+    }
+    for (Bits changed = open[w] ^ self->open[w]; changed; changed &= changed - 1) {
+      Word rows = family_list(self->hit->rows_of, w * 64 + lowest(changed));
+      uint32_t change = open[w] & changed & -changed ? 1 : NONE;
+      for (size_t i = 0; i < rows.length; i++) {
+        uint32_t r = rows.at[i];
+        if ((self->rows[r].open += change) > 1) bits_drop(self->tight, r);
+        else bits_add(self->tight, r), bits_add(self->tight_words, r / 64);
+      }
+      self->work += rows.length;
+    }
+    self->open[w] = open[w];
+  }
+}
+
+/* The first tight row if there is one; else the shortest of the first few, which neighbour those already hit. */
+static uint32_t choose_row(Counters *self, size_t first_word) {
+  EACH_BIT(w, self->tight_words, words_for(self->row_words)) {
+    if (self->tight[w] & self->unhit[w]) return w * 64 + lowest(self->tight[w] & self->unhit[w]);
+    bits_drop(self->tight_words, w);
+  }
+  uint32_t best = NONE, seen = 0;
+  EACH_BIT(offset, self->unhit + first_word, self->row_words - first_word) {
+    uint32_t r = (uint32_t)first_word * 64 + offset;
+    if (best == NONE || self->rows[r].open < self->rows[best].open) best = r;
+    if (self->rows[best].open == 2 || ++seen == MIN(self->unhit_count, PIVOT_CANDIDATES)) break;
+  }
+  return best;
+}
+
+/* A symbol that finishes is in every unhit row, so in the pivot. */
+static void offer_finish(Counters *self, Word pivot, Step *step) {
+  const Hit *hit = self->hit;
+  uint32_t *finishing = stack_room(step->stack, pivot.length * sizeof *finishing), count = 0;
+  for (size_t i = 0; i < pivot.length; i++) {
+    uint32_t symbol = pivot.at[i];
+    if (!bits_has(step->open, symbol) || family_list(hit->rows_of, symbol).length < self->unhit_count) continue;
+    bool needed = take(self, symbol), finishes = !self->unhit_count;
+    return_to(self, self->depth - 1);
+    if (hit->minimal && !needed) bits_drop(step->open, symbol);
+    if (finishes && hit->minimal && !hit->minimality.exempt) bits_add(step->last, symbol);
+    if (finishes && bits_has(step->finish, symbol)) finishing[count++] = symbol;
+  }
+  bits_clear(step->finish, step->words);
+  while (count) bits_add(step->finish, finishing[--count]);
+}
+
+static bool pack(Counters *self, size_t first_word, Step *step) {
+  Packing packing = packing_start(step);
+  size_t seen = 0;
+  EACH_BIT(offset, self->unhit + first_word, self->row_words - first_word) {
+    if (!packing_add(&packing, family_list(self->hit->rows, first_word * 64 + offset), step)) return false;
+    if (++seen == PACKED_ROWS) break;
+  }
+  packing_finish(&packing, step);
+  self->work += seen;
+  return true;
+}
+
+/* The state is the first word of rows that has an unhit one. */
+static bool step_sparse(const Leaf *leaf, void *local, void **state, Step *step) {
+  const Hit *hit = (const Hit *)leaf;
+  Counters *self = local;
+  return_to(self, step->path.length - (step->path.length > 0));
+  self->work = 0;
+  if (step->path.length && !take(self, latest(step)) && hit->minimal) return false;
+  size_t first_word = *state ? *(size_t *)*state : 0;
+  while (first_word + 1 < self->row_words && !self->unhit[first_word]) first_word++;
+  *(size_t *)(*state = stack_push(step->stack, sizeof first_word)) = first_word;
+  step->idle &= !self->unhit_count && !hit->minimal;
+  if (!self->unhit_count) return true;
+  follow_open(self, step->open);
+  uint32_t row = choose_row(self, first_word);
+  if (!self->rows[row].open || (step->price && !pack(self, first_word, step))) return false;
+  step->accepts = false;
+  if (self->rows[row].open < step->pivot_size) {
+    step->pivot_size = self->rows[row].open;
+    bits_clear(step->pivot, step->words);
+    family_mark(hit->rows, row, step->pivot);
+  }
+  offer_finish(self, family_list(hit->rows, row), step);
+  step->cost += (uint32_t)(self->work / 64);
+  return true;
+}
+
+/* Rows are named by number, and their open symbols are named too. */
+static void sparse_residue(const Leaf *leaf, void *local, const void *state, Step *step, Residue *residue) {
+  const Hit *hit = (const Hit *)leaf;
+  Counters *self = local;
+  (void)state;
+  return_to(self, step->path.length);
+  follow_open(self, step->open);
+  Fingerprint all = fingerprint_of(self->unhit, self->row_words * sizeof(Bits));
+  EACH_BIT(r, self->unhit, self->row_words) family_mark(hit->rows, r, residue->named);
+  size_t work = self->unhit_count + self->row_words;
+  for (size_t i = 0; hit->minimal && i < self->depth; i++) {
+    Word rows = family_list(hit->rows_of, self->taken[i]);
+    bool safe = hit->minimality.exempt && bits_has(hit->minimality.exempt, self->taken[i]);
+    for (size_t j = 0; j < rows.length && !safe; j++, work++) safe = self->rows[rows.at[j]].hits == 1 && !self->rows[rows.at[j]].open;
+    Fingerprint group = {0};
+    for (size_t j = 0; j < rows.length && !safe; j++) {
+      if (self->rows[rows.at[j]].hits != 1) continue;
+      fingerprint_mix(&group, rows.at[j]);
+      family_mark(hit->rows, rows.at[j], residue->named);
+    }
+    fingerprint_add(&all, group);
+  }
+  if (hit->minimality.exempt) bits_or(residue->named, step->open, step->words);
+  fingerprint_add(&residue->print, all);
+  step->cost += (uint32_t)(work / 16);
+}
+
+const LeafOps sparse_hit_ops = {.local = make_counters, .step = step_sparse, .residue = sparse_residue};

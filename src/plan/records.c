@@ -1,0 +1,142 @@
+/* Solutions with their measures, as JSON lines or CSV. */
+#include "base/quote.h"
+#include "plan/tasks.h"
+
+static Slice measure_name(Scope *scope, const Node *measure) {
+  Text name = {.scope = scope};
+  text_put(&name, measure_words[NODE_VALUE(measure, MeasureKind)]);
+  for (size_t i = 0; i < measure->count; i++) {
+    const Node *argument = measure->child[i];
+    text_put(&name, i ? " " : "(");
+    if (argument->kind == SELECTOR) {
+      text_format(&name, "[%s %s %s]", argument->child[0] ? argument->child[0]->bytes.at : "*", comparison_words[NODE_VALUE(argument, Comparison)], argument->child[1] ? argument->child[1]->bytes.at : "*");
+    } else {
+      const char *slash = argument->kind == LINES ? strrchr(argument->child[0]->bytes.at, '/') : NULL;
+      quote_name(&name, slash ? slice_of(slash + 1) : argument->kind == LINES ? argument->child[0]->bytes : argument->bytes);
+    }
+  }
+  if (measure->count) text_put(&name, ")");
+  return text_slice(&name);
+}
+
+static void add_gauge(Scope *scope, const Plan *plan, Gauges *gauges, Names *seen, Maker *maker, const Statement *statement, const Node *measure) {
+  Gauge gauge = {.name = measure_name(scope, measure)};
+  if (!names_add_new(seen, gauge.name) || (plan->space->kind == RULES && NODE_VALUE(measure, MeasureKind) == M_TERM_SUPPORT)) return;
+  const Node *addends = NODE(maker, LIST, NO_BYTES, NODE(maker, ADDEND, VALUE_BYTES(Ratio, {1, 1}), measure));
+  if (plan->space->kind == STRINGS) {
+    gauge.sum = translate_word_sum(plan->languages, statement, addends, 1);
+    gauge.unit = 1;
+  } else {
+    const Bits *all = bits_full(scope, plan->encoding->symbols);
+    gauge.scale = scale_new(scope, sum_merged(scope, translate_sum(scope, plan->encoding, statement, addends, &gauge.unit), all, 1), all);
+  }
+  PUSH(scope, *gauges, gauge);
+}
+
+static bool all_weighed(const Items *items) {
+  for (size_t s = 0; items->weights && s < items->names.count; s++)
+    if (!items->weights[s].bottom) return false;
+  return items->weights != NULL;
+}
+
+Gauges gauges_of(Scope *scope, const Plan *plan) {
+  static const unsigned of_rows = 1U << M_ERRORS | 1U << M_FALSE_POSITIVES | 1U << M_FALSE_NEGATIVES | 1U << M_COVERED | 1U << M_SELECTORS;
+  SpaceKind kind = plan->space->kind;
+  unsigned usual = kind == STRINGS ? 1U << M_LENGTH : kind == SETS ? 1U << M_SIZE | (unsigned)all_weighed(plan->space->items) << M_WEIGHT
+                   : kind == RULES ? of_rows | 1U << M_TERMS | 1U << M_TERM_LENGTH : of_rows;
+  Gauges gauges = {0};
+  Names seen = {.scope = scope};
+  Maker *maker = maker_new(scope, plan->knowledge->at->source->pool);
+  for (MeasureKind measure = M_LENGTH; measure <= M_TERM_SUPPORT; measure++)
+    if (usual >> measure & 1) add_gauge(scope, plan, &gauges, &seen, maker, plan->knowledge->at, node_leaf(maker, MEASURE, BYTES_OF(measure)));
+  EACH_STATEMENT(statement, plan->knowledge) {
+    const Node *parts = statement->source->child[4];
+    for (size_t i = 0; i < parts->count; i++)
+      if (parts->child[i]->kind == MEASURE) add_gauge(scope, plan, &gauges, &seen, maker, statement, parts->child[i]);
+  }
+  return gauges;
+}
+
+Ratio gauge_value(const Gauge *gauge, Word word) { return ratio_make(gauge->scale ? scale_value(gauge->scale, word) : word_weight(&gauge->sum->tally, word), gauge->unit); }
+
+typedef struct {
+  Spelling spelling;
+  Gauges gauges;
+  Slice *labels; /* what goes before each gauge's value */
+  bool json;
+  uint32_t symbols;
+} Records;
+
+/* One worker's line, and the symbols that it has spelled. */
+typedef struct {
+  Text line, names;
+  Range *spelled; /* where each symbol's text begins and ends in `names` */
+} Scratch;
+
+static void *new_scratch(const void *context, Scope *scope) {
+  Scratch scratch = {{.scope = scope}, {.scope = scope}, NEW(scope, Range, ((const Records *)context)->symbols)};
+  return scope_copy(scope, &scratch, sizeof scratch);
+}
+
+static Slice spell_cached(const Records *self, Scratch *scratch, Word word) {
+  scratch->line.size = 0;
+  if (!word.length) text_add(&scratch->line, self->spelling.empty);
+  for (size_t i = 0; i < word.length; i++) {
+    Range *spelled = &scratch->spelled[word.at[i]];
+    if (!spelled->last) {
+      spelled->first = (uint32_t)scratch->names.size;
+      spell_symbol(&self->spelling, word.at[i], &scratch->names);
+      text_add(&scratch->names, self->spelling.separator);
+      spelled->last = (uint32_t)scratch->names.size;
+    }
+    size_t size = spelled->last - spelled->first;
+    copy_loosely(text_room(&scratch->line, size), scratch->names.at + spelled->first, size);
+    scratch->line.size += size - (i + 1 == word.length ? self->spelling.separator.size : 0);
+  }
+  return text_slice(&scratch->line);
+}
+
+/* A fraction that no decimal gives exactly is a string in JSON. */
+static void write_measured(const void *context, void *local, Word word, Text *out) {
+  const Records *self = context;
+  Scratch *scratch = local;
+  Slice line = spell_cached(self, scratch, word);
+  if (self->json) text_put(out, "{\"solution\":\""), text_add(out, line), text_put(out, "\"");
+  else quote_csv(out, line);
+  for (size_t g = 0; g < self->gauges.count; g++) {
+    Ratio value = gauge_value(&self->gauges.at[g], word);
+    scratch->line.size = 0;
+    ratio_write(&scratch->line, value);
+    bool quoted = value.bottom > 1 && self->json && memchr(scratch->line.at, '/', scratch->line.size);
+    text_add(out, self->labels[g]);
+    if (quoted) text_format(out, "\"%s\"", text_slice(&scratch->line).at);
+    else text_add(out, (Slice){scratch->line.at, scratch->line.size});
+  }
+  text_put(out, self->json ? "}\n" : "\n");
+}
+
+Writer record_writer(Scope *scope, const Plan *plan, kii_format format, Text *header) {
+  if (format == KII_SYMBOLS) return symbols_writer;
+  Records *self = NEW(scope, Records, 1);
+  *self = (Records){.spelling = plan->ops->spelling(plan), .json = format != KII_TEXT && format != KII_CSV, .symbols = plan_symbols(plan)};
+  self->spelling.json = self->json;
+  if (format == KII_JSON_TEXT) self->spelling.open = slice_of("{\"solution\":\""), self->spelling.close = slice_of("\"}\n");
+  if (format == KII_TEXT || format == KII_JSON_TEXT) return (Writer){.spelling = &self->spelling};
+  self->gauges = gauges_of(scope, plan);
+  self->labels = NEW(scope, Slice, self->gauges.count);
+  if (!self->json) text_put(header, "solution");
+  for (size_t g = 0; g < self->gauges.count; g++) {
+    Text label = {.scope = scope};
+    text_put(&label, self->json ? ",\"" : ",");
+    if (self->json) quote_json(&label, self->gauges.at[g].name), text_put(&label, "\":");
+    else text_put(header, ","), quote_csv(header, self->gauges.at[g].name);
+    self->labels[g] = text_slice(&label);
+  }
+  if (!self->json) text_put(header, "\n");
+  return (Writer){.local = new_scratch, .write = write_measured, .context = self};
+}
+
+void write_record(const Writer *writer, void *local, Word word, Text *out) {
+  if (writer->spelling) spell_word(writer->spelling, word, out);
+  else writer->write(writer->context, local, word, out);
+}

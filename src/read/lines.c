@@ -1,0 +1,94 @@
+/* Hypergraphs and word lists: a row, or a word, on each line. */
+#include "base/bits.h"
+#include "read/input.h"
+
+enum { SMALL_NUMBERS = 1000 };
+
+typedef struct {
+  Input *input;
+  Scope *scope;
+  Lines *lines;
+  uint32_t small[SMALL_NUMBERS]; /* items plus one, by the number that names them */
+} LinesReader;
+
+static bool is_separator(char c) { return c == ' ' || c == ',' || c == '\t' || c == ';' || c == '\n'; }
+
+static const char *read_name(LinesReader *reader, Slice line, const char *at, uint32_t *item) {
+  Slice name = {at, 0};
+  if (*at == '"') {
+    Text quoted = {.scope = reader->input->scope};
+    Slice rest = {at, (size_t)(line.at + line.size - at)};
+    if (!take_quoted(&rest, &quoted) || !is_separator(*rest.at))
+      fail_at(reader->scope, input_position(reader->input, line, at), "this quoted item does not end before a blank or a comma; close it with \"");
+    *item = quoted.size ? names_add(&reader->lines->items, text_slice(&quoted)) : NONE;
+    scope_release(quoted.scope, quoted.at);
+    return rest.at;
+  }
+  while (!is_separator(at[name.size])) name.size++;
+  *item = names_add(&reader->lines->items, name);
+  return at + name.size;
+}
+
+/* Most items are small numbers, which are found without hashing. */
+static void read_row(LinesReader *reader, Slice line) {
+  Numbers *members = &reader->lines->members;
+  RESERVE(reader->scope, *members, members->count + line.size / 2 + 1);
+  uint32_t *to = members->at + members->count;
+  for (const char *at = line.at, *end = at + line.size; at < end;) {
+    if (is_separator(*at)) {
+      at++;
+      continue;
+    }
+    size_t two = is_digit(at[1]), three = two & is_digit(at[2]), size = 1 + two + three;
+    uint32_t number = (uint32_t)(at[0] - '0');
+    number = two ? number * 10 + (uint32_t)(at[1] - '0') : number;
+    number = three ? number * 10 + (uint32_t)(at[2] - '0') : number;
+    bool small = is_digit(at[0]) && is_separator(at[size]) && (at[0] != '0' || !two);
+    if (small && reader->small[number]) {
+      *to++ = reader->small[number] - 1;
+      at += size + 1;
+      continue;
+    }
+    at = read_name(reader, line, at, to);
+    if (small) reader->small[number] = *to + 1;
+    to += *to != NONE;
+  }
+  members->count = (size_t)(to - members->at);
+}
+
+const Node *read_lines(Maker *maker, Input *input) {
+  Payload *payload = payload_new(maker);
+  Lines *lines = NEW(&payload->scope, Lines, 1);
+  LinesReader reader = {input, &payload->scope, lines, {0}};
+  payload->content = lines;
+  lines->items.scope = reader.scope;
+  RESERVE(reader.scope, lines->members, 1);
+  for (Slice line; input_line(input, &line);) {
+    Slice trimmed = slice_trim(line);
+    size_t before = lines->members.count;
+    if (trimmed.size && trimmed.at[0] == '#' && is_separator(trimmed.at[1])) continue;
+    if (!slice_is(trimmed, "{}")) read_row(&reader, line);
+    if (lines->members.count == before && !slice_is(trimmed, "{}")) continue;
+    PUSH(reader.scope, lines->ends, lines->members.count);
+    PUSH(reader.scope, lines->lines, input->line);
+  }
+  return input_finish(input, maker, LINES, payload);
+}
+
+/* A word is written as `kii solve` prints it. Blank lines, and blanks around a word, are left out. */
+const Node *read_words(Maker *maker, Input *input) {
+  Payload *payload = payload_new(maker);
+  Words *words = NEW(&payload->scope, Words, 1);
+  Bits *seen = bits_new(input->scope, CHARACTER_WORDS);
+  Text all = {.scope = &payload->scope};
+  payload->content = words;
+  for (Slice line; input_line(input, &line);) {
+    size_t start = all.size;
+    unescape_string(slice_trim(line), &all);
+    characters_add(seen, (Slice){all.at + start, all.size - start});
+    if (all.size > start) PUSH(all.scope, words->list, {NULL, all.size - start});
+  }
+  for (size_t i = 0, start = 0; i < words->list.count; start += words->list.at[i++].size) words->list.at[i].at = all.at + start;
+  words->characters = characters_ranges(all.scope, seen);
+  return input_finish(input, maker, WORDS, payload);
+}

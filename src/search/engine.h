@@ -1,0 +1,137 @@
+/* The inside of a search: segments of the tree that wait in the frontier, and the workers that walk them. */
+#ifndef KII_SEARCH_ENGINE_H
+#define KII_SEARCH_ENGINE_H
+
+#include "base/trie.h"
+#include "search/search.h"
+
+#include <pthread.h>
+
+/* One subset on a path: the child that the path takes, and those from `next` to `end` that are still to do. */
+typedef struct Branch {
+  uint32_t taken, next, end;
+  int64_t bound; /* that `taken` was entered with, so that any worker can build the same child */
+} Branch;
+
+typedef enum Stage { WAITING, RUNNING, WRITTEN } Stage;
+
+/* A stretch of the tree, from a path onward. The frontier lists them in the order of their solutions. The first
+ * branch stands above the root, and its children are the rounds. */
+typedef struct Segment {
+  struct Segment *next, *previous, *made_before;
+  Scope scope;
+  Stage stage;
+  ARRAY(Branch) path;
+  Text output;
+  uint64_t count;
+} Segment;
+
+typedef struct Frame {
+  Branch branch;
+  uint32_t choices, first; /* `first` is where this worker began among them */
+  uint64_t entered;        /* the worker's work at that time */
+  double child_cost;       /* a running mean over the subsets that were at this depth */
+  double share;            /* of the tree, if siblings were equal; 0 once the subset belongs to one shard */
+  uint64_t path_hash;
+  /* For counting: */
+  uint64_t small, saved;   /* solutions not yet in `big`; the worker's saved work on entry */
+  Big big;
+  uint32_t width;
+  bool whole, keyed;       /* this worker counts all of the subset; `key` is known */
+  Fingerprint key;
+} Frame;
+
+typedef struct Worker {
+  Scope scope;
+  Search *search;
+  Walker *walker;
+  void *local;
+  Segment *segment;
+  ARRAY(Frame) frames; /* frame d + 1 is the walker's depth d */
+  size_t top, built;   /* the walker holds the states of frames 1 to `built` */
+  uint64_t work, next_poll, next_cut, limit;
+  double started, reported;
+  Effort effort;
+  bool leader;
+  /* For counting: */
+  uint64_t saved, spent_looking, spent_keeping, popped;
+  Big total, scratch;
+  TrieRegion region;
+} Worker;
+
+typedef enum Goal { COUNTING, VISITING, LISTING } Goal;
+typedef enum Halt { GO, PAUSE, STOP } Halt;
+
+struct Search {
+  Scope *scope;
+  Job job;
+  Goal goal;
+  Visitor visitor;
+  Writer writer;
+  bool ordered;
+  Worker **workers;
+  unsigned capacity;
+  unsigned threads;    /* of the present run */
+  double pause_at;     /* when a run on one thread gives way to the team; 0 for never */
+  bool warm;           /* this round has outlasted a run on one thread */
+  Trie *memo;
+  Big total;
+  /* Called, one thread at a time and without the lock, for each written segment whose turn has come. */
+  bool (*deliver)(void *context, Segment *segment, Trap *trap);
+  void *context;
+  size_t segment_bytes;
+  /* Workers read these three without the lock. They only hint, so all access is relaxed. */
+  _Atomic int halt;
+  _Atomic unsigned hungry;
+  _Atomic uint64_t wanted; /* solutions that a listing can still use */
+  /* The frontier. A worker comes here once for thousands of subsets. */
+  pthread_mutex_t lock;
+  pthread_cond_t change;
+  Segment ends, *spare, *made;
+  unsigned running;
+  size_t buffered;
+  bool delivering;
+  double run_started;
+};
+
+Search *search_new(Scope *scope, Job job, Goal goal);
+/* Makes worker `index` if need be, and binds it to the thread that has this trap. */
+Worker *search_worker(Search *search, unsigned index, Trap *trap);
+/* Works on the frontier until it is empty or halts. */
+Halt search_run(Search *search);
+/* Runs every round. False if one was stopped. */
+bool search_rounds(Search *search);
+void search_halt(Search *search, Halt halt);
+
+void frontier_open(Search *search);
+/* Empties the frontier, and returns its one new segment: all of a round. */
+Segment *frontier_restart(Search *search, uint32_t round);
+Segment *segment_new(Search *search, Scope *user);
+void frontier_insert(Search *search, Segment *after, Segment *segment);
+/* The earliest segment that may run. Waits for one while others run; NULL when the run is over. */
+Segment *frontier_take(Search *search, Worker *worker);
+void frontier_finish(Search *search, Segment *segment);
+/* Between runs: unlinks a written segment whose turn has come, if there is one. */
+Segment *frontier_written(Search *search);
+void frontier_recycle(Search *search, Segment *segment);
+
+void worker_run(Worker *worker, Segment *segment);
+/* Searches what is left of frame `floor` and below. */
+void worker_descend(Worker *worker, size_t floor);
+/* Enters a child of frame `top`, and makes room for both frames. */
+bool worker_enter(Worker *worker, uint32_t choice, Subset *subset);
+void worker_push(Worker *worker, const Subset *subset);
+
+/* Counts a subset that was just entered, or pushes its frame. */
+void count_enter(Worker *worker, const Subset *subset);
+/* Adds the top frame to its parent. */
+void count_leave(Worker *worker);
+/* Moves a frame's small count into its big one. */
+Big *count_settle(Worker *worker, Frame *frame);
+
+static inline void count_add(Worker *worker, Frame *frame, uint64_t count) {
+  if (frame->small + count < count) count_settle(worker, frame);
+  frame->small += count;
+}
+
+#endif

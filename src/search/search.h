@@ -1,0 +1,88 @@
+/* The parallel branch-and-bound, and the things that can be asked of it. It knows machines and nothing else. */
+#ifndef KII_SEARCH_SEARCH_H
+#define KII_SEARCH_SEARCH_H
+
+#include "base/big.h"
+#include "search/machine.h"
+
+typedef struct Effort {
+  uint64_t subsets, steals, waits;
+  double idle_seconds;
+} Effort;
+
+/* What all searches for one caller have in common. */
+typedef struct Crew {
+  unsigned threads, most; /* `threads` may change between runs, but never rises above `most`, if that is set */
+  void (*progress)(void *context, uint64_t subsets); /* optional; called now and then by the calling thread */
+  void *context;
+  Effort effort; /* of the searches so far */
+  bool teamed;   /* threads were started */
+} Crew;
+
+typedef struct Job {
+  Crew *crew;
+  Machine *machine;
+  uint32_t shard, shards;        /* from 0; no shards if 0 */
+  const _Atomic int64_t *bound;  /* optional: the incumbent less one */
+} Job;
+
+typedef struct Search Search;
+
+/* Runs `work` on up to `threads` threads, each with its own trap, and fails as the first of them did. */
+void team_run(Scope *scope, Crew *crew, unsigned threads, void (*work)(void *context, unsigned index, Trap *trap), void (*abandon)(void *context), void *context);
+/* Ends the idle threads, so that the process can fork. */
+void crew_dismiss(Crew *crew);
+
+typedef struct Visitor {
+  void *(*local)(void *context, Scope *scope);          /* optional; called once by each worker */
+  bool (*visit)(void *context, void *local, Word word); /* on any thread; false ends the search */
+  void *context;
+} Visitor;
+
+Search *search_for_visits(Scope *scope, Job job, Visitor visitor);
+/* Visits the solutions in no order. False if the visitor ended it. Can be called again. */
+bool search_visit(Search *search);
+/* The walker of the calling thread's worker. */
+Walker *search_walker(Search *search);
+/* The steps that it has taken so far. */
+uint64_t search_work(const Search *search);
+
+Search *search_for_counts(Scope *scope, Job job);
+const Big *search_count(Search *search);
+/* After `search_count`: the solutions with these ranks, which it uses up. The machine must have one round. */
+Word *search_unrank(Search *search, Scope *scope, Big *ranks, size_t count);
+/* After `search_count`: uniform draws, which depend on the seed alone. */
+Word *search_sample(Search *search, Scope *scope, size_t count, uint64_t seed, bool distinct);
+
+/* Turns solutions into bytes. */
+typedef struct Writer {
+  const Spelling *spelling; /* if set, solutions are spelled a line each, and the rest is not used */
+  void *(*local)(const void *context, Scope *scope);
+  void (*write)(const void *context, void *local, Word word, Text *out);
+  size_t (*skip)(Slice bytes, uint64_t count); /* the size of the first `count` solutions; lines if NULL */
+  const void *context;
+} Writer;
+
+/* Writes a word as its length and then its symbols. */
+extern const Writer symbols_writer;
+/* Takes one such word from the front of the bytes. */
+Word take_symbols(Slice *bytes);
+
+typedef struct Batch {
+  Slice bytes;
+  uint64_t count;
+} Batch;
+
+typedef struct Listing Listing;
+
+/* Memory does not grow with the number of solutions. */
+Listing *listing_new(Scope *scope, Job job, Writer writer, bool ordered, uint64_t limit);
+/* The next batch, which lasts until the next call. False at the end. No thread runs between calls. */
+bool listing_next(Listing *listing, Batch *batch);
+/* Passes every batch to `sink`, on any thread but one at a time. False if the sink returned false. */
+bool listing_drain(Listing *listing, bool (*sink)(void *context, Batch batch), void *context);
+/* Where an ordered listing stands after its latest batch, as numbers that `listing_resume` takes. */
+Word listing_cursor(Listing *listing);
+void listing_resume(Listing *listing, Word cursor);
+
+#endif

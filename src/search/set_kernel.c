@@ -1,0 +1,184 @@
+/* Entering a subset of sets, and spelling its solutions. The children of a subset follow an order of open symbols:
+ * each takes one symbol and closes those before it. `n` is the number of words, a constant where it is small. */
+#include "search/set_machine.h"
+
+/* Symbols finish in a batch only while that prints no more than this many symbols. */
+enum { BATCH_SYMBOLS = 1 << 16 };
+
+INLINE bool step_leaves(SetWalker *walker, void **states, void *const *parents, const size_t n) {
+  const Product *product = &walker->machine->product;
+  Step *step = &walker->step;
+  bool accepts[2] = {true, true};
+  bits_copy(walker->finish, step->open, n);
+  bits_copy(walker->filtered, step->open, n);
+  bits_clear(step->last, n);
+  for (size_t i = 0; i < product->count; i++) {
+    Factor factor = product->factors[i];
+    states[i] = parents ? parents[i] : NULL;
+    step->finish = factor.filter ? walker->filtered : walker->finish;
+    step->accepts = true;
+    if (!factor.leaf->ops->step(factor.leaf, walker->locals[i], &states[i], step)) return false;
+    accepts[factor.filter] &= step->accepts;
+  }
+  walker->accepted = accepts[0] && accepts[1];
+  if (product->minimal && accepts[0]) bits_clear(step->open, n);
+  if (product->minimal) bits_or(step->last, walker->finish, n);
+  bits_and(walker->finish, walker->filtered, n);
+  return true;
+}
+
+/* Keeps the proposed symbols that are open. One that nothing can follow joins those that finish at once. */
+INLINE uint32_t follow_order(SetWalker *walker, uint32_t *order, const Bits *acceptable) {
+  const Step *step = &walker->step;
+  uint32_t count = 0, useful = 0;
+  for (size_t i = 0; i < step->order.length; i++) {
+    uint32_t entry = step->order.at[i], symbol = entry & ORDER_SYMBOL;
+    if (!bits_has(step->open, symbol)) continue;
+    if (entry & ORDER_TERMINAL && step->batch) {
+      if (bits_has(acceptable, symbol)) bits_add(walker->finish, symbol);
+      entry |= ORDER_BARREN;
+    }
+    order[count++] = entry;
+    if (!(entry & ORDER_BARREN)) useful = count;
+  }
+  return useful;
+}
+
+INLINE uint32_t choose_order(SetWalker *walker, SetLevel *level, const size_t n) {
+  Step *step = &walker->step;
+  uint32_t open = bits_count(step->open, n), count = 0;
+  Bits *acceptable = walker->scratch;
+  step->batch &= step->path.length * MIN(open, step->pivot_size) <= BATCH_SYMBOLS;
+  if (!step->batch) bits_clear(step->last, n);
+  for (size_t w = 0; w < n; w++) {
+    acceptable[w] = walker->finish[w];
+    walker->finish[w] &= step->last[w] & step->open[w];
+    step->open[w] &= ~step->last[w];
+  }
+  level->order = stack_room(&walker->stack, open * sizeof(uint32_t));
+  if (step->pivot_size != NONE && !step->forced) {
+    bits_and(step->pivot, step->open, n);
+    count = bits_list(step->pivot, n, level->order);
+  } else {
+    count = step->order.at ? follow_order(walker, level->order, acceptable) : bits_list(step->open, n, level->order);
+  }
+  stack_keep(&walker->stack, count * sizeof(uint32_t));
+  return count;
+}
+
+INLINE bool enter(SetWalker *walker, size_t depth, uint32_t choice, int64_t bound, Subset *subset, const size_t n) {
+  const SetMachine *machine = walker->machine;
+  Step *step = &walker->step;
+  RESERVE(walker->scope, walker->levels, depth + 1);
+  SetLevel *level = &walker->levels.at[depth], *parent = depth ? level - 1 : NULL;
+  subset->cost = 1;
+  if (parent && parent->order[choice] & ORDER_BARREN) return false;
+  shorten_path(walker, depth - (depth > 0));
+  if (parent) {
+    level_seek(parent, choice + 1);
+    bits_add(walker->chosen, walker->path[step->path.length++] = parent->order[choice] & ORDER_SYMBOL);
+  } else {
+    step->round = choice;
+  }
+  walker->stack.top = parent ? parent->mark : (StackMark){0};
+  level->open = step->open = stack_push(&walker->stack, n * sizeof(Bits) + machine->product.count * sizeof(void *));
+  level->states = (void **)(void *)(level->open + n);
+  level->removed = 0;
+  bits_copy(step->open, parent ? parent->open : machine->product.open, n);
+  step->bound = bound;
+  step->idle = step->batch = true;
+  step->forced = false;
+  step->pivot_size = step->room = NONE;
+  step->order.at = NULL;
+  step->price = NULL;
+  step->cost = 1 + (uint32_t)(n / 32);
+  bool alive = step_leaves(walker, level->states, parent ? parent->states : NULL, n);
+  if (alive) {
+    bool everything = step->idle && walker->accepted && !machine->confirms && !machine->product.minimal;
+    subset->everything = everything ? bits_count(step->open, n) : NONE;
+    subset->choices = choose_order(walker, level, n);
+    level->mark = walker->stack.top;
+    if (machine->confirms) set_walker_confirm(walker);
+    walker->finish_count = bits_count(walker->finish, n);
+    walker->listed = false;
+    subset->ready = walker->accepted + walker->finish_count;
+    level->settled = subset->ready - bits_common(walker->finish, step->open, n);
+    subset->width = 1;
+  }
+  subset->cost = step->cost;
+  return alive;
+}
+
+static bool enter_any(Walker *walker, size_t depth, uint32_t choice, int64_t bound, Subset *subset) {
+  return enter((SetWalker *)walker, depth, choice, bound, subset, ((SetWalker *)walker)->step.words);
+}
+
+static bool enter_one(Walker *walker, size_t depth, uint32_t choice, int64_t bound, Subset *subset) {
+  return enter((SetWalker *)walker, depth, choice, bound, subset, 1);
+}
+
+static bool enter_two(Walker *walker, size_t depth, uint32_t choice, int64_t bound, Subset *subset) {
+  return enter((SetWalker *)walker, depth, choice, bound, subset, 2);
+}
+
+static void spell_names(SetWalker *walker, const Spelling *spelling) {
+  uint32_t symbols = walker->machine->product.symbols;
+  walker->name_starts = NEW(walker->scope, size_t, (size_t)symbols + 1);
+  walker->line_starts = NEW(walker->scope, size_t, (size_t)symbols + 1);
+  for (uint32_t s = 0; s < symbols; s++) {
+    spell_symbol(spelling, s, &walker->names);
+    text_add(&walker->names, spelling->separator);
+    walker->name_starts[s + 1] = walker->names.size;
+    walker->widest = MAX(walker->widest, walker->names.size - walker->name_starts[s]);
+  }
+  text_add(&walker->names, spelling->close);
+  text_add(&walker->line, spelling->open);
+  text_room(&walker->line, walker->names.size);
+}
+
+INLINE char *copy_name(const SetWalker *walker, char *to, uint32_t symbol) {
+  const size_t *start = walker->name_starts + symbol;
+  return copy_loosely(to, walker->names.at + start[0], start[1] - start[0]);
+}
+
+/* Spells a word into the line, and notes where each symbol begins. */
+INLINE size_t spell_line(SetWalker *walker, const Spelling *spelling, Word word) {
+  char *line = walker->line.at, *to = line + spelling->open.size;
+  for (size_t i = 0; i < word.length; i++) {
+    walker->line_starts[i] = (size_t)(to - line);
+    to = copy_name(walker, to, word.at[i]);
+  }
+  return walker->line_starts[word.length] = (size_t)(to - line);
+}
+
+static void spell_whole(SetWalker *walker, const Spelling *spelling, Word word, Text *out) {
+  if (!word.length) {
+    spell_word(spelling, word, out);
+    return;
+  }
+  size_t size = spell_line(walker, spelling, word) - spelling->separator.size;
+  text_add(out, (Slice){walker->line.at, size});
+  text_add(out, spelling->close);
+}
+
+/* The chosen set is spelled once. Each finishing symbol is spliced into a copy of it. */
+static void spell(Walker *handle, const Spelling *spelling, Text *out) {
+  SetWalker *walker = (SetWalker *)handle;
+  if (!walker->name_starts) spell_names(walker, spelling);
+  uint32_t whole = walker->accepted + (walker->machine->product.mirror ? walker->finish_count : 0);
+  for (uint32_t i = 0; i < whole; i++) spell_whole(walker, spelling, set_walker_word(handle, i), out);
+  if (walker->machine->product.mirror || !walker->finish_count) return;
+  size_t n = walker->step.words, separator = spelling->separator.size, closing = spelling->close.size;
+  size_t size = spell_line(walker, spelling, (Word){walker->sorted, bits_list(walker->chosen, n, walker->sorted)});
+  const char *line = walker->line.at, *close = walker->names.at + walker->names.size - closing;
+  char *to = text_room(out, walker->finish_count * (size + walker->widest + closing));
+  for (size_t w = 0, before = 0; w < n; before += ones(walker->chosen[w++]))
+    for (Bits left = walker->finish[w]; left; left &= left - 1) {
+      size_t split = walker->line_starts[before + ones(walker->chosen[w] & ~left & (left - 1))];
+      to = copy_name(walker, copy_loosely(to, line, split), (uint32_t)w * 64 + lowest(left));
+      to = copy_loosely(copy_loosely(to, line + split, size - split) - separator, close, closing);
+    }
+  out->size = (size_t)(to - out->at);
+}
+
+const SetKernels KERNEL(set_kernels) = {{enter_any, enter_one, enter_two}, spell};

@@ -1,0 +1,86 @@
+/* Searching a product of leaves over sets. */
+#ifndef KII_SEARCH_SET_MACHINE_H
+#define KII_SEARCH_SET_MACHINE_H
+
+#include "base/host.h"
+#include "leaf/leaf.h"
+#include "search/machine.h"
+
+typedef struct Factor {
+  const Leaf *leaf;
+  bool filter; /* it removes solutions after minimality was judged, so what it rejects can still dominate */
+} Factor;
+
+/* A value. `product_with` returns a longer one and leaves its argument as it was. */
+typedef struct Product {
+  uint32_t symbols;
+  const Bits *open;
+  const Factor *factors;
+  size_t count;
+  bool minimal;       /* a set that every leaf but the filters accepts dominates its supersets */
+  const Bits *mirror; /* if set, a solution is what the chosen set leaves of this one */
+} Product;
+
+/* A NULL leaf adds nothing. Once the product is `minimal`, the leaf is a filter. */
+Product product_with(Scope *scope, Product product, const Leaf *leaf);
+/* With `by_size`, there is a round for each size of solution, smallest first. */
+Machine *set_machine(Scope *scope, Product product, bool by_size);
+/* The data that a leaf's `local` made for this walker. */
+void *set_walker_local(Walker *walker, const Leaf *leaf);
+
+/* The rest is shared with the kernel. */
+
+typedef struct SetMachine {
+  Machine machine;
+  MachineOps ops;
+  Product product;
+  bool by_size, confirms;
+  _Atomic bool cut;
+} SetMachine;
+
+typedef struct SetLevel {
+  StackMark mark; /* after this level's states */
+  Bits *open;     /* less the first `removed` symbols of the order */
+  void **states;
+  uint32_t *order, removed;
+  uint32_t settled; /* ready solutions that the open symbols no longer show */
+} SetLevel;
+
+typedef struct SetWalker {
+  const SetMachine *machine;
+  Scope *scope;
+  Stack stack;
+  ARRAY(SetLevel) levels;
+  void **locals;
+  Step step;
+  Bits *chosen, *finish, *filtered, *scratch;
+  uint32_t *path, *word, *sorted, *finishing;
+  bool accepted;          /* the chosen set is itself a solution */
+  bool listed;            /* `sorted` and `finishing` are up to date */
+  uint32_t finish_count;
+  Fingerprint *tints;
+  Text names, line;       /* every symbol's text, each with the separator; and the chosen set's */
+  size_t *name_starts, *line_starts, widest;
+} SetWalker;
+
+typedef struct SetKernels {
+  bool (*enter[3])(Walker *, size_t, uint32_t, int64_t, Subset *); /* for any number of words, one and two */
+  void (*spell)(Walker *, const Spelling *, Text *);
+} SetKernels;
+DECLARE_KERNEL(const SetKernels, set_kernels);
+
+/* Drops the finishing symbols, and the chosen set, that a leaf's `confirm` rejects. */
+void set_walker_confirm(SetWalker *walker);
+Word set_walker_word(Walker *walker, uint32_t index);
+
+/* Brings a level's open symbols to the point where the first `removed` of its order are closed. */
+INLINE void level_seek(SetLevel *level, uint32_t removed) {
+  for (; level->removed < removed; level->removed++) bits_drop(level->open, level->order[level->removed] & ORDER_SYMBOL);
+  for (; level->removed > removed; level->removed--) bits_add(level->open, level->order[level->removed - 1] & ORDER_SYMBOL);
+}
+
+INLINE void shorten_path(SetWalker *walker, size_t length) {
+  while (walker->step.path.length > length) bits_drop(walker->chosen, walker->path[--walker->step.path.length]);
+}
+
+#endif

@@ -1,0 +1,108 @@
+/* Runs the translators, and fuses what they return into leaves. */
+#include "translate/encoding.h"
+
+#include <kii/automaton.h>
+
+static void translate_require(Constraints *constraints, const Statement *statement) {
+  Encoding *encoding = constraints->encoding;
+  if (constraints->of_one_term) return;
+  if (encoding->kind == CONJUNCTIONS && theory_feature_order(constraints->scope, encoding->space))
+    FAIL_IN(constraints->scope, statement, NULL, "an automaton over selectors cannot stand beside a theory, which reorders them; use `space rules`");
+  Spelling spelling = encoding_spelling(encoding);
+  constrain_sequence(constraints, translate_custom(encoding_dfa(encoding), &NODE_VALUE(statement->body->child[0], kii_callbacks), NULL, &spelling));
+}
+
+static void (*const translators[PREFER + 1])(Constraints *, const Statement *) = {
+    [REQUIRE] = translate_require, [HIT] = translate_hit, [AVOID] = translate_avoid, [DISTINGUISH] = translate_distinguish, [ITEM] = translate_item,
+    [HAS] = translate_has, [CONSISTENT] = translate_consistent, [LIMIT] = translate_limit, [THEORY] = translate_theory,
+};
+
+Constraints *constraints_new(Scope *scope, Encoding *encoding) {
+  Constraints *constraints = NEW(scope, Constraints, 1);
+  *constraints = (Constraints){.scope = scope, .encoding = encoding, .open = bits_full(scope, encoding->symbols),
+                               .hit = family_new(scope, encoding->symbols, encoding->dense), .avoid = family_new(scope, encoding->symbols, false)};
+  return constraints;
+}
+
+void constrain_by(Constraints *constraints, const Statement *statement) {
+  scope_poll(constraints->scope);
+  if (!statement->muted && translators[statement->body->kind]) translators[statement->body->kind](constraints, statement);
+}
+
+/* Keys come last, since the other constraints cut down the search for them. */
+void constrain(Constraints *constraints, const Knowledge *knowledge) {
+  for (int keys = 0; keys < 2; keys++)
+    EACH_STATEMENT(statement, knowledge)
+      if ((statement->body->kind == DISTINGUISH) == keys) constrain_by(constraints, statement);
+}
+
+void constrain_sequence(Constraints *constraints, State *state) {
+  constraints->sequence = constraints->sequenced ? dfa_intersect(constraints->encoding->dfa, constraints->sequence, state) : state;
+  constraints->sequenced = true;
+}
+
+/* A row or a symbol that weighs more than the limit leaves is no longer a matter of degree: a gain must be had, and a
+ * loss must not. That is what turns `false_positives = 0` into rows to hit. Returns what is left of the sum. */
+static Sum *settle_heavy_parts(Constraints *constraints, const Sum *sum, int64_t slack) {
+  Sum *rest = sum_new(constraints->scope, sum->symbols, sum->rows->dense);
+  Bits *closed = bits_new(constraints->scope, words_for(sum->symbols));
+  rest->constant = sum->constant;
+  rest->blocks.at = sum->blocks.at;
+  rest->blocks.count = sum->blocks.count;
+  for (uint32_t s = 0; s < sum->symbols; s++) {
+    if (sum->weights[s] > slack) bits_add(closed, s);
+    else rest->weights[s] = sum->weights[s];
+  }
+  for (size_t r = 0; r < sum->rows->count; r++) {
+    int64_t weight = sum->row_weights.at[r];
+    if (weight > slack) family_mark(sum->rows, r, closed);
+    else if (-weight > slack) family_add_row(constraints->hit, sum->rows, r), rest->constant += weight;
+    else sum_add_row(rest, sum->rows, r, weight);
+  }
+  bits_remove(constraints->open, closed, words_for(sum->symbols));
+  return rest;
+}
+
+void constrain_sum(Constraints *constraints, const Sum *given, int64_t limit) {
+  Scope *temporary = scope_child(constraints->scope);
+  const Sum *sum = sum_merged(temporary, given, constraints->open, 1);
+  int64_t least = 0, most = 0;
+  sum_range(sum, &least, &most);
+  if (least > limit) constrain_nothing(constraints);
+  if (least <= limit && most > limit) {
+    sum = settle_heavy_parts(constraints, sum, limit - least);
+    sum = sum_merged(constraints->scope, sum, constraints->open, 1);
+    sum_range(sum, &least, &most);
+    if (most > limit) PUSH(constraints->scope, constraints->limits, {sum, limit});
+  }
+  scope_close(temporary);
+}
+
+Product constraints_product(Scope *scope, const Constraints *constraints, Product product, const Minimality *minimality) {
+  Encoding *encoding = constraints->encoding;
+  size_t words = words_for(encoding->symbols);
+  Bits *open = bits_clone(scope, constraints->open, words);
+  bool first = !product.open;
+  if (!first) bits_and(open, product.open, words);
+  product.symbols = encoding->symbols;
+  product.open = open;
+  if (first && encoding->clash.mark) product = product_with(scope, product, exclusion_leaf(scope, encoding->clash, encoding->symbols, open));
+  product = product_with(scope, product, constraints->opaque);
+  if (constraints->avoid->count) product = product_with(scope, product, avoid_leaf(scope, constraints->avoid));
+  if (constraints->sequenced) product = product_with(scope, product, sequence_leaf(scope, encoding->dfa, constraints->sequence, encoding->symbol_at));
+  for (const Limit *limit = constraints->limits.at; limit < constraints->limits.at + constraints->limits.count; limit++)
+    product = product_with(scope, product, limit_leaf(scope, scale_new(scope, sum_merged(scope, limit->sum, open, 1), open), limit->limit));
+  if (constraints->hit->count || minimality) product = product_with(scope, product, hit_leaf(scope, constraints->hit, open, minimality));
+  return product;
+}
+
+Constraints *constraints_lasting(Scope *scope, const Constraints *given, Family *hit) {
+  Constraints *lasting = NEW(scope, Constraints, 1);
+  *lasting = (Constraints){.scope = scope, .encoding = given->encoding, .open = given->open, .hit = hit, .avoid = given->avoid};
+  for (const Limit *limit = given->limits.at; limit < given->limits.at + given->limits.count; limit++) {
+    int64_t least = 0, most = 0;
+    sum_range(limit->sum, &least, &most);
+    if (least == limit->sum->constant) PUSH(scope, lasting->limits, *limit);
+  }
+  return lasting;
+}
