@@ -43,3 +43,5 @@ install-exec-hook:
 	fi
 
 EXTRA_DIST = LICENSE
+
+include tests/tests.am

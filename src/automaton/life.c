@@ -40,8 +40,10 @@ bool dfa_alive(Dfa *dfa, State *state) {
   if (life_of(state) != LIFE_UNKNOWN) return life_of(state) == LIFE_ALIVE;
   size_t floor = dfa->probes.count;
   Names seen = {0};
-  for (State *to = state; life_of(to) != LIFE_ALIVE;) {
-    if (life_of(to) == LIFE_UNKNOWN) {
+  /* Another thread may learn a state's life at any time, so it is read once. */
+  State *to = state;
+  for (int life = LIFE_UNKNOWN; life != LIFE_ALIVE; life = life_of(to)) {
+    if (life == LIFE_UNKNOWN) {
       uint32_t fresh = (uint32_t)seen.count;
       uint32_t number = to->facts.longest == UNBOUNDED ? number_of(dfa, &seen, to) : fresh;
       if (number == fresh) visit(dfa, to, number, NONE);

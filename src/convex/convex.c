@@ -51,7 +51,7 @@ static void take_statement(Elimination *self, const Statement *statement, bool p
   Constraints *own = constraints_new(scope, self->constraints->encoding);
   size_t words = words_for(self->vocabulary->count);
   constrain_by(own, statement);
-  if (own->limits.count || own->sequenced || statement->body->kind == HAS) refuse(scope, statement);
+  if (own->limits.count || own->ranking || statement->body->kind == HAS) refuse(scope, statement);
   Bits *closed = bits_full(scope, self->vocabulary->count);
   bits_remove(closed, own->open, words);
   if (positive && bits_any(closed, words)) take_positive(self, closed);

@@ -14,7 +14,8 @@ typedef struct {
   Row *rows;
   uint32_t *critical; /* rows, for each chosen symbol */
   uint32_t *taken;    /* the symbols that the counters reflect */
-  size_t depth, unhit_count, row_words, work;
+  uint32_t *weak;     /* those that the latest one left with one critical row */
+  size_t weakened, depth, unhit_count, row_words, work;
   Bits *open, *unhit;
   Bits *tight, *tight_words; /* rows with at most one open symbol; and the words that may have an unhit one */
 } Counters;
@@ -24,7 +25,7 @@ static void *make_counters(const Leaf *leaf, Scope *scope) {
   size_t count = hit->rows->count, words = words_for(count);
   Counters *self = NEW(scope, Counters, 1);
   *self = (Counters){.hit = hit, .rows = NEW(scope, Row, count), .critical = NEW(scope, uint32_t, hit->rows->symbols),
-                     .taken = NEW(scope, uint32_t, hit->rows->symbols), .unhit_count = count, .row_words = words,
+                     .taken = NEW(scope, uint32_t, hit->rows->symbols), .weak = NEW(scope, uint32_t, hit->rows->symbols), .unhit_count = count, .row_words = words,
                      .open = bits_new(scope, hit->rows->words), .unhit = bits_full(scope, count), .tight = bits_full(scope, count),
                      .tight_words = bits_full(scope, words)};
   return self;
@@ -35,10 +36,13 @@ static bool take(Counters *self, uint32_t symbol) {
   const Bits *exempt = self->hit->minimality.exempt;
   Word rows = family_list(self->hit->rows_of, symbol);
   bool needed = true;
+  self->weakened = 0;
   for (size_t i = 0; i < rows.length; i++) {
     Row *row = &self->rows[rows.at[i]];
     if (!row->hits) bits_drop(self->unhit, rows.at[i]), self->critical[symbol]++;
-    else if (row->hits == 1 && !--self->critical[row->hitters]) needed &= exempt && bits_has(exempt, row->hitters);
+    uint32_t left = row->hits == 1 ? --self->critical[row->hitters] : NONE;
+    if (left == 1) self->weak[self->weakened++] = row->hitters;
+    if (!left) needed &= exempt && bits_has(exempt, row->hitters);
     row->hits++, row->hitters ^= symbol;
   }
   self->unhit_count -= self->critical[symbol];
@@ -61,6 +65,16 @@ static void return_to(Counters *self, size_t depth) {
       if (!row->hits && row->open <= 1) bits_add(self->tight_words, rows.at[i] / 64);
     }
   }
+}
+
+/* A symbol with one critical row left would lose it to any other symbol of that row. */
+static void guard_last_row(const Counters *self, uint32_t symbol, Step *step) {
+  const Bits *exempt = self->hit->minimality.exempt;
+  if (self->critical[symbol] != 1 || (exempt && bits_has(exempt, symbol))) return;
+  const uint32_t *r = family_list(self->hit->rows_of, symbol).at;
+  while (self->rows[*r].hits != 1) r++;
+  Word row = family_list(self->hit->rows, *r);
+  for (size_t i = 0; i < row.length; i++) bits_drop(step->open, row.at[i]);
 }
 
 static void follow_open(Counters *self, const Bits *open) {
@@ -134,6 +148,8 @@ static bool step_sparse(const Leaf *leaf, void *local, void **state, Step *step)
   return_to(self, step->path.length - (step->path.length > 0));
   self->work = 0;
   if (step->path.length && !take(self, latest(step)) && hit->minimal) return false;
+  if (step->path.length && hit->minimal) guard_last_row(self, latest(step), step);
+  for (size_t i = 0; step->path.length && hit->minimal && i < self->weakened; i++) guard_last_row(self, self->weak[i], step);
   size_t first_word = *state ? *(size_t *)*state : 0;
   while (first_word + 1 < self->row_words && !self->unhit[first_word]) first_word++;
   *(size_t *)(*state = stack_push(step->stack, sizeof first_word)) = first_word;

@@ -12,3 +12,9 @@ Leaf leaf_make(Scope *scope, const LeafOps *ops, int order, const char *format, 
   va_end(arguments);
   return (Leaf){.ops = ops, .description = description, .order = order};
 }
+
+bool step_undecided(const Leaf *leaf, void *local, void **state, Step *step) {
+  (void)leaf, (void)local, (void)state;
+  step->idle = false;
+  return true;
+}

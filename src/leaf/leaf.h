@@ -7,6 +7,7 @@
 #include "base/family.h"
 #include "base/front.h"
 #include "base/hash.h"
+#include "base/rules.h"
 #include "base/stack.h"
 
 /* Flags on the symbols of a proposed order. */
@@ -18,6 +19,7 @@
 typedef struct Step {
   Stack *stack;
   size_t words;
+  unsigned off;    /* the rules not to use */
   const Bits *chosen;
   Word path;       /* the chosen symbols, the latest last; empty at the root */
   uint32_t round;  /* of a listing that goes size by size */
@@ -77,6 +79,9 @@ INLINE uint32_t latest(const Step *step) { return step->path.at[step->path.lengt
 
 Leaf leaf_make(Scope *scope, const LeafOps *ops, int order, const char *format, ...) PRINTF_LIKE(4);
 
+/* The step of a leaf that only confirms. */
+bool step_undecided(const Leaf *leaf, void *local, void **state, Step *step);
+
 /* No two chosen symbols clash. NULL if no two open ones do. */
 const Leaf *exclusion_leaf(Scope *scope, Related clash, uint32_t symbols, const Bits *open);
 /* The chosen set holds no whole row. */
@@ -86,7 +91,15 @@ const Leaf *size_leaf(Scope *scope, uint32_t size, _Atomic bool *cut);
 
 struct Dfa;
 struct State;
-/* An automaton that does care about order accepts the set, read by increasing rank. */
-const Leaf *sequence_leaf(Scope *scope, const struct Dfa *dfa, struct State *start, const uint32_t *symbol_at);
+
+/* An order in which to read symbols. */
+typedef struct Ranking {
+  uint32_t *symbol_at, *rank_of;
+} Ranking;
+
+/* An automaton that does care about order accepts the set. It forces that order on the search. */
+const Leaf *sequence_leaf(Scope *scope, const struct Dfa *dfa, struct State *start, const Ranking *ranking);
+/* The same for a search that goes another way: it only reads whole sets, or what they leave of `mirror`. */
+const Leaf *reading_leaf(Scope *scope, const struct Dfa *dfa, struct State *start, const Ranking *ranking, const Bits *mirror);
 
 #endif

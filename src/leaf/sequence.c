@@ -6,8 +6,8 @@ typedef struct {
   Leaf leaf;
   const Dfa *dfa;
   State *start;
-  const uint32_t *symbol_at;
-  uint32_t *rank_of;
+  const uint32_t *symbol_at, *rank_of;
+  const Bits *mirror;
 } Sequence;
 
 static void *share_dfa(const Leaf *leaf, Scope *scope) { return dfa_share(scope, ((const Sequence *)leaf)->dfa); }
@@ -46,11 +46,25 @@ static void sequence_residue(const Leaf *leaf, void *local, const void *state, S
   bits_or(residue->named, step->open, step->words);
 }
 
-static const LeafOps sequence_ops = {.local = share_dfa, .step = step_sequence, .residue = sequence_residue};
+static bool confirm_read(const Leaf *leaf, void *local, Word set, Step *step) {
+  const Sequence *self = (const Sequence *)leaf;
+  Bits *ranks = memset(stack_room(step->stack, step->words * sizeof(Bits)), 0, step->words * sizeof(Bits));
+  State *state = self->start;
+  if (self->mirror) EACH_BIT(symbol, self->mirror, step->words) bits_add(ranks, self->rank_of[symbol]);
+  for (size_t i = 0; i < set.length; i++) ranks[self->rank_of[set.at[i]] / 64] ^= bit_of(self->rank_of[set.at[i]]);
+  EACH_BIT(rank, ranks, step->words) state = dfa_step(local, state, rank);
+  return state && state->facts.accepts;
+}
 
-const Leaf *sequence_leaf(Scope *scope, const Dfa *dfa, State *start, const uint32_t *symbol_at) {
-  Sequence *self = NEW(scope, Sequence, 1);
-  *self = (Sequence){leaf_make(scope, &sequence_ops, ORDER_CHEAP, "an automaton over symbols in order"), dfa, start, symbol_at, NEW(scope, uint32_t, dfa->symbols)};
-  for (uint32_t rank = 0; rank < dfa->symbols; rank++) self->rank_of[symbol_at[rank]] = rank;
-  return &self->leaf;
+static const LeafOps sequence_ops = {.local = share_dfa, .step = step_sequence, .residue = sequence_residue};
+static const LeafOps reading_ops = {.local = share_dfa, .step = step_undecided, .confirm = confirm_read};
+
+const Leaf *sequence_leaf(Scope *scope, const Dfa *dfa, State *start, const Ranking *ranking) {
+  Sequence self = {leaf_make(scope, &sequence_ops, ORDER_CHEAP, "an automaton over symbols in order"), dfa, start, ranking->symbol_at, ranking->rank_of, NULL};
+  return scope_copy(scope, &self, sizeof self);
+}
+
+const Leaf *reading_leaf(Scope *scope, const Dfa *dfa, State *start, const Ranking *ranking, const Bits *mirror) {
+  Sequence self = {leaf_make(scope, &reading_ops, ORDER_CHEAP, "an automaton over whole sets"), dfa, start, ranking->symbol_at, ranking->rank_of, mirror};
+  return scope_copy(scope, &self, sizeof self);
 }

@@ -1,5 +1,7 @@
 #include "leaf/sum.h"
 
+#include "base/ratio.h"
+
 #include <stdlib.h>
 
 Sum *sum_new(Scope *scope, uint32_t symbols, bool dense) {
@@ -161,7 +163,7 @@ const Leaf *incumbent_leaf(Scope *scope, const Scale *scale) {
 }
 
 const Leaf *floor_leaf(Scope *scope, const Scale *scale, size_t index, int order) {
-  Leaf *leaf = make_leaf(scope, (SumLeaf){.scale = scale, .limit = INT64_MAX / 2, .index = index}, "bound on a sum");
+  Leaf *leaf = make_leaf(scope, (SumLeaf){.scale = scale, .limit = 2 * SUM_LIMIT, .index = index}, "bound on a sum");
   leaf->order = order;
   return leaf;
 }

@@ -3,7 +3,11 @@
  * - the profit: a symbol's gain only shrinks as others are chosen, so the present gains, less their symbols'
  *   weights, add up to more than any set of them can save.
  * Branching on the most profitable symbol first makes both tighten quickly along the order. */
+#include "base/ratio.h"
 #include "leaf/sum.h"
+
+/* A total of profits stops here, where it refutes nothing and cannot overflow. */
+#define ENOUGH (6 * SUM_LIMIT)
 
 INLINE int64_t weigh(const Strip *strips, size_t count, const Bits *rows) {
   int64_t weight = 0;
@@ -58,6 +62,7 @@ typedef struct {
   int64_t slack;       /* the limit less the present value */
   int64_t loss, gain;  /* of all rows that are not hit yet */
   int64_t rebate;      /* of all open symbols of negative weight */
+  int64_t lax_floor, lax_profit; /* 0, or enough to make that bound useless */
   int64_t floor;       /* the least that the value can still change by */
 } Bounds;
 
@@ -83,7 +88,7 @@ static bool narrow_rising(Bounds *bounds) {
   }
   if (step->room == 1) bits_or(step->last, step->open, step->words);
   bounds->state->idle = most <= slack;
-  if (!bounds->state->idle && scale->heaviest > 0 && scale->lightest >= 0) step->price = weights, step->slack = slack;
+  if (!bounds->state->idle && scale->heaviest > 0 && scale->lightest >= 0 && !(step->off & RULE_PACKING)) step->price = weights, step->slack = slack;
   return true;
 }
 
@@ -101,7 +106,7 @@ INLINE size_t gather(Bounds *bounds, Candidate *candidates) {
   const SumState *state = bounds->state;
   const int64_t *weights = bounds->scale->sum->weights;
   Step *step = bounds->step;
-  int64_t affordable = bounds->slack + bounds->gain + bounds->rebate, most = bounds->loss;
+  int64_t affordable = bounds->slack + bounds->gain + bounds->rebate + bounds->lax_floor, most = bounds->loss;
   size_t count = 0;
   EACH_BIT(s, step->open, step->words) {
     const Bits *rows = family_bits(bounds->scale->covers, s);
@@ -121,9 +126,9 @@ INLINE size_t gather(Bounds *bounds, Candidate *candidates) {
 
 /* Closes the symbols that all the other profits cannot pay for. */
 INLINE size_t drop_unprofitable(Bounds *bounds, Candidate *candidates, size_t count) {
-  int64_t profit = 0;
+  int64_t profit = bounds->lax_profit;
   size_t kept = 0;
-  for (size_t i = 0; i < count; i++) profit += MAX(candidates[i].profit, 0);
+  for (size_t i = 0; i < count; i++) profit = MIN(profit + MAX(candidates[i].profit, 0), ENOUGH);
   for (size_t i = 0; i < count; i++) {
     Candidate candidate = candidates[i];
     if (candidate.change > bounds->slack) bits_drop(bounds->step->finish, candidate.symbol);
@@ -138,7 +143,7 @@ INLINE void judge_order(Bounds *bounds, const Candidate *candidates, size_t coun
   const SumState *state = bounds->state;
   const Family *covers = bounds->scale->covers;
   size_t first = state->gains ? state->strips[state->losses].word : covers->words, room = bounds->step->room;
-  int64_t profit = 0, rebate = 0, slack = bounds->slack;
+  int64_t profit = bounds->lax_profit, rebate = bounds->lax_floor, slack = bounds->slack;
   bits_clear(reach + first, covers->words - first);
   for (size_t i = count; i--;) {
     Candidate candidate = candidates[i];
@@ -151,8 +156,8 @@ INLINE void judge_order(Bounds *bounds, const Candidate *candidates, size_t coun
     if (MAX(least, floor) > slack) order[i] |= ORDER_BARREN;
     else if (i + 1 == count || floor + bounds->scale->lightest > slack || (!profit && candidate.change - candidates[i + 1].profit > slack))
       order[i] |= ORDER_TERMINAL;
-    profit += MAX(candidate.profit, 0);
-    if (i + room - 1 < count) profit -= MAX(candidates[i + room - 1].profit, 0);
+    profit = MIN(profit + MAX(candidate.profit, 0), ENOUGH);
+    if (i + room - 1 < count && profit < ENOUGH) profit -= MAX(candidates[i + room - 1].profit, 0);
   }
 }
 
@@ -178,7 +183,7 @@ static bool step_sum(const Leaf *leaf, void *local, void **slot, Step *step) {
   size_t losses = parent ? parent->losses : scale->losses, gains = parent ? parent->gains : scale->gains;
   SumState *state = *slot = stack_push(step->stack, sizeof *state + (losses + gains) * sizeof(Strip));
   const Bits *rows = parent ? family_bits(scale->covers, latest(step)) : NULL;
-  Bounds bounds = {.scale = scale, .state = state, .step = step};
+  Bounds bounds = {.scale = scale, .state = state, .step = step, .lax_floor = step->off & RULE_FLOOR ? ENOUGH : 0, .lax_profit = step->off & RULE_PROFIT ? ENOUGH : 0};
   int64_t lost = 0, gained = 0, limit = self->moving ? step->bound : self->limit, blocks = 0, blocks_now = 0;
   state->losses = strike(state->strips, strips, losses, rows, &lost, &bounds.loss);
   state->gains = strike(state->strips + state->losses, strips + losses, gains, rows, &gained, &bounds.gain);

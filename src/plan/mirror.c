@@ -25,7 +25,8 @@ Sum *sum_mirrored(Scope *scope, const Sum *sum, const Bits *whole) {
 Constraints *constraints_mirrored(Scope *scope, const Constraints *constraints, const Bits *whole) {
   Constraints *mirrored = constraints_new(scope, constraints->encoding);
   size_t words = words_for(constraints->encoding->symbols);
-  if (constraints->sequenced) fail(scope, KII_BAD_INPUT, "an automaton cannot filter maximal sets unless the problem itself has one; require an automaton that accepts everything");
+  mirrored->sequence = constraints->sequence;
+  mirrored->ranking = constraints->ranking;
   bits_copy(mirrored->open, whole, words);
   EACH_BIT(s, whole, words)
     if (!bits_has(constraints->open, s)) family_add(mirrored->hit, (Word){&s, 1});

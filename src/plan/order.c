@@ -35,7 +35,7 @@ static bool as_quota(Scope *scope, Limit limit, const Bits *open, Quota *quota) 
 
 static Pruning downward_pruning(Scope *scope, const Constraints *constraints, Sums watched) {
   size_t words = words_for(constraints->encoding->symbols);
-  Bits *exempt = constraints->sequenced || constraints->opaque ? bits_full(scope, constraints->encoding->symbols) : bits_new(scope, words);
+  Bits *exempt = constraints->ranking || constraints->opaque || constraints->encoding->crew->off & RULE_CRITICAL_ROWS ? bits_full(scope, constraints->encoding->symbols) : bits_new(scope, words);
   ARRAY(Quota) quotas = {0};
   for (size_t i = 0; i < constraints->limits.count; i++) {
     Quota quota;
@@ -95,7 +95,8 @@ static Product downward(Scope *scope, const Constraints *constraints, Product la
   if (parents && pruning.exact && !pruning.minimality.quota_count && !constraints->loose && !constraints->avoid->count) pruning.minimality.parents = parents;
   else if (parents || order == SPECIFIC) pruning.exact = false;
   Product product = with_late(scope, constraints_product(scope, constraints, (Product){0}, &pruning.minimality), late);
-  product.minimal = true;
+  /* A Pareto front has the last word on a set only after the steps, which is too late to stop at that set. */
+  product.minimal = !watched.count || !pruning.minimality.exempt;
   return pruning.exact ? product : product_unbeaten(scope, product, set_order(constraints->encoding, order));
 }
 
@@ -104,7 +105,7 @@ static void require_harmless(Scope *scope, Constraints *constraints, Sums watche
   const Encoding *encoding = constraints->encoding;
   size_t words = words_for(encoding->symbols);
   Bits *harmful = bits_new(scope, words), *row = bits_new(scope, words), *replaced = bits_new(scope, words);
-  if (constraints->sequenced || constraints->opaque || (order != MAXIMAL && constraints->literal)) return;
+  if (constraints->ranking || constraints->opaque || (order != MAXIMAL && constraints->literal)) return;
   for (size_t i = 0; i < constraints->limits.count + watched.count; i++) {
     const Sum *sum = i < watched.count ? watched.at[i] : constraints->limits.at[i - watched.count].sum;
     mark_moving(sum, 1, harmful);
@@ -128,12 +129,13 @@ static void require_harmless(Scope *scope, Constraints *constraints, Sums watche
 Product product_ordered(Scope *scope, Constraints *constraints, Product late, Sums watched, OrderKind order, bool may_mirror) {
   SetOrder symbols = set_order(constraints->encoding, order);
   if (!symbols.upward) return downward(scope, constraints, late, watched, order);
-  if (may_mirror) {
+  unsigned off = constraints->encoding->crew->off;
+  if (may_mirror && !(off & RULE_MIRROR)) {
     Product product = downward(scope, constraints_mirrored(scope, constraints, constraints->open), late, watched, MINIMAL);
-    product.mirror = constraints->open;
+    product.mirror = bits_clone(scope, constraints->open, words_for(product.symbols));
     return product;
   }
-  require_harmless(scope, constraints, watched, order);
+  if (!(off & RULE_HARMLESS_SYMBOLS)) require_harmless(scope, constraints, watched, order);
   return product_unbeaten(scope, with_late(scope, constraints_product(scope, constraints, (Product){0}, NULL), late), symbols);
 }
 

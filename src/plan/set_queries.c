@@ -39,8 +39,8 @@ static bool exceeds(const Plan *plan, Scope *outer, const Statement *statement) 
     constrain_sum(opposite = constraints_new(scope, encoding), sum_merged(scope, given->limits.at[i].sum, all, -1), -given->limits.at[i].limit - 1);
     broken = any_with(plan, opposite);
   }
-  if (broken || !given->sequenced) return broken;
-  constrain_sequence(opposite = constraints_new(scope, encoding), dfa_complement(encoding->dfa, given->sequence, encoding->dfa->all));
+  if (broken || !given->ranking) return broken;
+  constrain_sequence(opposite = constraints_new(scope, encoding), dfa_complement(encoding->dfa, given->sequence, encoding->dfa->all), given->ranking);
   return any_with(plan, opposite);
 }
 

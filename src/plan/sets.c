@@ -88,12 +88,6 @@ bool united_order(const Plan *plan, const Preferences *stage, OrderKind *order) 
   return true;
 }
 
-static bool has_automaton(const Knowledge *knowledge) {
-  EACH_STATEMENT(statement, knowledge)
-    if (statement->body->kind == REQUIRE) return true;
-  return false;
-}
-
 static void prefer_order(Stages *stages, const Preferences *stage) {
   Plan *plan = stages->plan;
   Scope *scope = plan->scope;
@@ -108,7 +102,7 @@ static void prefer_order(Stages *stages, const Preferences *stage) {
     const Family *terms = first_by_lef(plan, plan);
     if (terms && encode_term_set(plan, scope, terms, &first)) plan->product = product_only(scope, plan->product, first);
   } else if (!stages->ordered) {
-    bool may_mirror = plan->space->kind == SETS && !stages->watched.count && !has_automaton(plan->knowledge);
+    bool may_mirror = plan->space->kind == SETS && !stages->watched.count && !stages->constraints->ranking;
     plan->product = product_ordered(scope, stages->constraints, stages->built ? plan->product : (Product){0}, stages->watched, order, may_mirror);
   } else if (plan->space->kind != SETS) { /* what an order leaves of sets is an antichain already */
     plan->product = product_unbeaten(scope, plan->product, set_order(plan->encoding, order));

@@ -8,7 +8,7 @@
 enum { TABLE_STATES = 256, TRANSITIVE_STATES = 64, TRANSITIVE_SYMBOLS = 128 };
 
 static State *compiled(const Plan *plan, State *state) {
-  State *table = dfa_minimise(plan->languages->dfa, state, TABLE_STATES);
+  State *table = dfa_minimise(plan->languages->dfa, state, plan->crew->off & RULE_TABLES ? 0 : TABLE_STATES);
   text_put(plan->log, table == state ? "a lazy automaton\n" : "an automaton compiled into a minimal table\n");
   return table;
 }
@@ -144,7 +144,7 @@ static State *space_language(const Plan *plan) {
 static State *reached(const Plan *plan, const Preferences *stage, State *from, bool backwards) {
   Dfa *dfa = plan->languages->dfa;
   Union united = {plan, stage, dfa->all, backwards};
-  bool lazy = stage->count == 1 && is_transitive(plan, stage->at[0]);
+  bool lazy = stage->count == 1 && !(plan->crew->off & RULE_TRANSITIVE) && is_transitive(plan, stage->at[0]);
   text_put(plan->log, lazy ? "a transitive relation: antichains of challengers\n" : "relations closed by iteration\n");
   if (lazy) return beaten_by(dfa, from, &united);
   united.space = space_language(plan);

@@ -96,14 +96,8 @@ static bool confirm_unbeaten(const Leaf *leaf, void *local, Word set, Step *step
   return unbeaten;
 }
 
-static bool step_candidate(const Leaf *leaf, void *local, void **state, Step *step) {
-  (void)leaf, (void)local, (void)state;
-  step->idle = false;
-  return true;
-}
-
 static const LeafOps confine_ops = {.local = new_confinement, .step = step_confined, .confirm = confirm_other};
-static const LeafOps challenge_ops = {.local = new_challenger, .step = step_candidate, .confirm = confirm_unbeaten};
+static const LeafOps challenge_ops = {.local = new_challenger, .step = step_undecided, .confirm = confirm_unbeaten};
 
 Product product_unbeaten(Scope *scope, Product product, SetOrder order) {
   Challenge *self = NEW(scope, Challenge, 1);

@@ -34,6 +34,8 @@ static Fingerprint residue_at(Worker *worker, size_t depth, uint64_t *spent) {
   return key;
 }
 
+static bool can_keep(const Worker *worker) { return worker->spent_keeping <= FREE_LOOKING + worker->saved + worker->work / KEEPING_SHARE; }
+
 void count_enter(Worker *worker, const Subset *subset) {
   Search *search = worker->search;
   Frame *parent = &worker->frames.at[worker->top], *frame = parent + 1;
@@ -44,13 +46,16 @@ void count_enter(Worker *worker, const Subset *subset) {
     return;
   }
   bool affordable = worker->spent_looking <= FREE_LOOKING + worker->saved + worker->work / LOOKING_SHARE;
-  frame->keyed = frame->whole && (affordable || search->job.machine->interned || !worker->segment);
+  bool promising = parent->promising && can_keep(worker);
+  frame->promising = false;
+  frame->keyed = frame->whole && (affordable || promising || search->job.machine->interned || !worker->segment);
   if (frame->keyed) {
-    frame->key = residue_at(worker, worker->top, &worker->spent_looking);
+    frame->key = residue_at(worker, worker->top, promising ? &worker->spent_keeping : &worker->spent_looking);
     Memo *memo = (Memo *)trie_intern(search->memo, frame->key.low, same_residue, &frame->key, NULL);
     if (memo) {
       add_count(worker, parent, &(Big){memo->count, memo->limbs, memo->limbs}, subset->width);
       worker->saved += memo->work;
+      parent->promising |= memo->work >= KEPT_WORK;
       return;
     }
   }
@@ -69,8 +74,9 @@ static void keep_count(Worker *worker, Frame *frame) {
   bool large = work >= KEPT_WORK * fill * fill;
   bool paying = search->job.machine->interned || (frame->keyed && (fill == 1 || worker->saved > worker->work) && bytes < worker->scope.budget->limit / 4);
   if (!paying && !large) return;
+  frame[-1].promising |= large;
   if (!frame->keyed) {
-    if (worker->spent_keeping > FREE_LOOKING + worker->saved + worker->work / KEEPING_SHARE) return;
+    if (!can_keep(worker)) return;
     frame->key = residue_at(worker, worker->top - 1, &worker->spent_keeping);
   }
   const Big *count = count_settle(worker, frame);
@@ -86,7 +92,7 @@ static void keep_count(Worker *worker, Frame *frame) {
 void count_leave(Worker *worker) {
   Frame *frame = &worker->frames.at[worker->top];
   worker->popped += frame->whole;
-  if (frame->whole) keep_count(worker, frame);
+  if (frame->whole && !(worker->search->job.crew->off & RULE_KEPT_COUNTS)) keep_count(worker, frame);
   if (frame->big.count || (frame->width > 1 && frame->small > UINT32_MAX)) add_count(worker, frame - 1, count_settle(worker, frame), frame->width);
   else count_add(worker, frame - 1, frame->small * frame->width);
 }

@@ -38,6 +38,7 @@ typedef struct Frame {
   Big big;
   uint32_t width;
   bool whole, keyed;       /* this worker counts all of the subset; `key` is known */
+  bool promising;          /* a child was large, so the others are worth looking up */
   Fingerprint key;
 } Frame;
 
@@ -73,7 +74,7 @@ struct Search {
   unsigned capacity;
   unsigned threads;    /* of the present run */
   double pause_at;     /* when a run on one thread gives way to the team; 0 for never */
-  bool warm;           /* this round has outlasted a run on one thread */
+  double alone_seconds; /* that this round has run on one thread */
   Trie *memo;
   Big total;
   /* Called, one thread at a time and without the lock, for each written segment whose turn has come. */

@@ -70,7 +70,7 @@ Segment *frontier_restart(Search *search, uint32_t round) {
     frontier_recycle(search, left);
   }
   search->buffered = search->running = 0;
-  search->warm = false;
+  search->alone_seconds = 0;
   Segment *segment = segment_new(search, search->scope);
   PUSH(&segment->scope, segment->path, {.next = round, .end = round + 1});
   frontier_insert(search, &search->ends, segment);

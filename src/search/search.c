@@ -1,8 +1,8 @@
 /* Starting and running searches. */
 #include "search/engine.h"
 
-/* A job that ends sooner than this never starts a thread. */
-static const double ALONE_SECONDS = 0.0004;
+/* A job that ends sooner than the first never starts a thread; one that ends sooner than the second wakes none. */
+static const double STARTING_SECONDS = 0.003, WAKING_SECONDS = 0.0003;
 
 static void close_workers(void *argument) {
   Search *search = argument;
@@ -73,11 +73,12 @@ Halt search_run(Search *search) {
   unsigned threads = search->job.crew->threads;
   if (threads == 1) return run_on(search, 1);
   search->run_started = seconds_now();
-  if (search->warm) return run_on(search, threads);
-  search->pause_at = search->run_started + ALONE_SECONDS;
+  double patience = search->job.crew->eager ? 0 : search->job.crew->teamed ? WAKING_SECONDS : STARTING_SECONDS;
+  if (search->alone_seconds >= patience) return run_on(search, threads);
+  search->pause_at = search->run_started + patience - search->alone_seconds;
   Halt halt = run_on(search, 1);
   search->pause_at = 0;
-  search->warm = halt == PAUSE;
+  search->alone_seconds += seconds_now() - search->run_started;
   return halt == PAUSE && (search->goal != LISTING || search->deliver) ? run_on(search, threads) : halt;
 }
 

@@ -3,6 +3,7 @@
 #define KII_SEARCH_SEARCH_H
 
 #include "base/big.h"
+#include "base/rules.h"
 #include "search/machine.h"
 
 typedef struct Effort {
@@ -16,6 +17,8 @@ typedef struct Crew {
   void (*progress)(void *context, uint64_t subsets); /* optional; called now and then by the calling thread */
   void *context;
   Effort effort; /* of the searches so far */
+  unsigned off;  /* for tests: the rules not to use */
+  bool eager;    /* for tests: share work at every chance, however small the job */
   bool teamed;   /* threads were started */
 } Crew;
 

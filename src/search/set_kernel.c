@@ -86,7 +86,8 @@ INLINE bool enter(SetWalker *walker, size_t depth, uint32_t choice, int64_t boun
   level->removed = 0;
   bits_copy(step->open, parent ? parent->open : machine->product.open, n);
   step->bound = bound;
-  step->idle = step->batch = true;
+  step->idle = true;
+  step->batch = !(step->off & RULE_BATCHES);
   step->forced = false;
   step->pivot_size = step->room = NONE;
   step->order.at = NULL;

@@ -19,7 +19,7 @@ static Walker *new_walker(const Machine *machine, Scope *scope) {
                         .chosen = bits_new(scope, words), .finish = bits_new(scope, words), .filtered = bits_new(scope, words),
                         .scratch = bits_new(scope, words), .path = NEW(scope, uint32_t, symbols), .word = NEW(scope, uint32_t, symbols),
                         .sorted = NEW(scope, uint32_t, symbols), .finishing = NEW(scope, uint32_t, symbols), .names.scope = scope, .line.scope = scope};
-  walker->step = (Step){.stack = &walker->stack, .words = words, .chosen = walker->chosen, .path = {walker->path, 0},
+  walker->step = (Step){.stack = &walker->stack, .words = words, .off = self->product.off, .chosen = walker->chosen, .path = {walker->path, 0},
                         .last = bits_new(scope, words), .pivot = bits_new(scope, words)};
   for (size_t i = 0; i < self->product.count; i++) {
     const Leaf *leaf = self->product.factors[i].leaf;

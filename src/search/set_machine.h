@@ -17,7 +17,9 @@ typedef struct Product {
   const Bits *open;
   const Factor *factors;
   size_t count;
+  unsigned off;       /* the rules not to use */
   bool minimal;       /* a set that every leaf but the filters accepts dominates its supersets */
+  const Ranking *ranking; /* the order that a leaf forces, if one does */
   const Bits *mirror; /* if set, a solution is what the chosen set leaves of this one */
 } Product;
 

@@ -134,7 +134,7 @@ static void share_work(Worker *worker) {
 static void poll_search(Worker *worker) {
   Search *search = worker->search;
   const Crew *crew = search->job.crew;
-  worker->next_poll = worker->work + POLL_WORK;
+  worker->next_poll = worker->work + (crew->eager ? 2 : POLL_WORK);
   scope_poll(&worker->scope);
   if (!worker->segment) return;
   bool timed = search->goal == LISTING || search->pause_at > 0 || crew->progress;
@@ -146,6 +146,7 @@ static void poll_search(Worker *worker) {
   if (search->pause_at > 0 && now > search->pause_at) search_halt(search, PAUSE);
   if (atomic_load_explicit(&search->halt, memory_order_relaxed) != GO || (search->goal == LISTING && now > worker->started + FLUSH_SECONDS))
     park(worker);
+  else if (crew->eager && worker->effort.subsets % 4 == 0) (search->ordered || worker->work % 2 ? park : give_shallowest)(worker);
   else if (search->threads > 1) share_work(worker);
 }
 
@@ -231,7 +232,7 @@ void worker_run(Worker *worker, Segment *segment) {
   follow_path(worker, segment);
   if (search->goal == LISTING) worker->started = seconds_now();
   worker->limit = atomic_load_explicit(&search->wanted, memory_order_relaxed);
-  worker->next_poll = worker->work + (search->threads > 1 ? FIRST_POLL_WORK : POLL_WORK);
+  worker->next_poll = worker->work + (search->job.crew->eager ? 2 : search->threads > 1 ? FIRST_POLL_WORK : POLL_WORK);
   worker->next_cut = worker->work;
   worker->popped = 0;
   worker_descend(worker, 0);

@@ -46,7 +46,7 @@ const Family *candidate_terms(Scope *scope, Crew *crew, const Space *space, cons
   Constraints *constraints = constraints_new(temporary, encoding);
   constraints->of_one_term = true;
   limit_exclusions(constraints);
-  constrain(constraints, knowledge);
+  if (!(crew->off & RULE_TERM_LIMITS)) constrain(constraints, knowledge);
   collect_terms(terms, encoding, set_machine(temporary, constraints_product(temporary, constraints, (Product){0}, NULL), false), NULL, true);
   scope_close(temporary);
   return terms;

@@ -6,10 +6,8 @@
 static void translate_require(Constraints *constraints, const Statement *statement) {
   Encoding *encoding = constraints->encoding;
   if (constraints->of_one_term) return;
-  if (encoding->kind == CONJUNCTIONS && theory_feature_order(constraints->scope, encoding->space))
-    FAIL_IN(constraints->scope, statement, NULL, "an automaton over selectors cannot stand beside a theory, which reorders them; use `space rules`");
   Spelling spelling = encoding_spelling(encoding);
-  constrain_sequence(constraints, translate_custom(encoding_dfa(encoding), &NODE_VALUE(statement->body->child[0], kii_callbacks), NULL, &spelling));
+  constrain_sequence(constraints, translate_custom(encoding_dfa(encoding), &NODE_VALUE(statement->body->child[0], kii_callbacks), NULL, &spelling), &encoding->printed);
 }
 
 static void (*const translators[PREFER + 1])(Constraints *, const Statement *) = {
@@ -36,9 +34,11 @@ void constrain(Constraints *constraints, const Knowledge *knowledge) {
       if ((statement->body->kind == DISTINGUISH) == keys) constrain_by(constraints, statement);
 }
 
-void constrain_sequence(Constraints *constraints, State *state) {
-  constraints->sequence = constraints->sequenced ? dfa_intersect(constraints->encoding->dfa, constraints->sequence, state) : state;
-  constraints->sequenced = true;
+void constrain_sequence(Constraints *constraints, State *state, const Ranking *ranking) {
+  if (constraints->ranking && constraints->ranking != ranking)
+    fail(constraints->scope, KII_BAD_INPUT, "an automaton over selectors and a theory read them in different orders; give one of the two as `only`");
+  constraints->sequence = constraints->ranking ? dfa_intersect(constraints->encoding->dfa, constraints->sequence, state) : state;
+  constraints->ranking = ranking;
 }
 
 /* A row or a symbol that weighs more than the limit leaves is no longer a matter of degree: a gain must be had, and a
@@ -70,7 +70,7 @@ void constrain_sum(Constraints *constraints, const Sum *given, int64_t limit) {
   sum_range(sum, &least, &most);
   if (least > limit) constrain_nothing(constraints);
   if (least <= limit && most > limit) {
-    sum = settle_heavy_parts(constraints, sum, limit - least);
+    if (!(constraints->encoding->crew->off & RULE_HEAVY_PARTS)) sum = settle_heavy_parts(constraints, sum, limit - least);
     sum = sum_merged(constraints->scope, sum, constraints->open, 1);
     sum_range(sum, &least, &most);
     if (most > limit) PUSH(constraints->scope, constraints->limits, {sum, limit});
@@ -86,10 +86,17 @@ Product constraints_product(Scope *scope, const Constraints *constraints, Produc
   if (!first) bits_and(open, product.open, words);
   product.symbols = encoding->symbols;
   product.open = open;
+  product.off = encoding->crew->off;
   if (first && encoding->clash.mark) product = product_with(scope, product, exclusion_leaf(scope, encoding->clash, encoding->symbols, open));
   product = product_with(scope, product, constraints->opaque);
   if (constraints->avoid->count) product = product_with(scope, product, avoid_leaf(scope, constraints->avoid));
-  if (constraints->sequenced) product = product_with(scope, product, sequence_leaf(scope, encoding->dfa, constraints->sequence, encoding->symbol_at));
+  const Ranking *ranking = constraints->ranking;
+  if (ranking && (product.mirror || (product.ranking && product.ranking != ranking))) {
+    product = product_with(scope, product, reading_leaf(scope, encoding->dfa, constraints->sequence, ranking, product.mirror));
+  } else if (ranking) {
+    product = product_with(scope, product, sequence_leaf(scope, encoding->dfa, constraints->sequence, ranking));
+    product.ranking = ranking;
+  }
   for (const Limit *limit = constraints->limits.at; limit < constraints->limits.at + constraints->limits.count; limit++)
     product = product_with(scope, product, limit_leaf(scope, scale_new(scope, sum_merged(scope, limit->sum, open, 1), open), limit->limit));
   if (constraints->hit->count || minimality) product = product_with(scope, product, hit_leaf(scope, constraints->hit, open, minimality));

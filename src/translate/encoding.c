@@ -68,9 +68,11 @@ Dfa *encoding_dfa(Encoding *encoding) {
     order[s] = (Ranked){{features[at->feature], at->comparison, breadth}, s};
   }
   qsort(order, encoding->symbols, sizeof *order, compare_ranked);
-  encoding->symbol_at = NEW(scope, uint32_t, encoding->symbols);
-  encoding->rank_of = NEW(scope, uint32_t, encoding->symbols);
-  for (uint32_t rank = 0; rank < encoding->symbols; rank++) encoding->rank_of[encoding->symbol_at[rank] = order[rank].symbol] = rank;
+  uint32_t *same = NEW(scope, uint32_t, encoding->symbols);
+  Ranking ranking = {NEW(scope, uint32_t, encoding->symbols), NEW(scope, uint32_t, encoding->symbols)};
+  for (uint32_t rank = 0; rank < encoding->symbols; rank++) same[rank] = ranking.rank_of[ranking.symbol_at[rank] = order[rank].symbol] = rank;
+  encoding->printed = (Ranking){same, same};
+  encoding->for_theories = ranking;
   return encoding->dfa = dfa_new(scope, encoding->symbols);
 }
 

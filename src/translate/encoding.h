@@ -27,8 +27,8 @@ typedef struct Encoding {
   uint32_t *first_term; /* of those that begin with each selector */
   Related clash, wider, narrower;
   Coverage coverage[2]; /* exact, and with tolerance */
-  Dfa *dfa;             /* for knowledge that reads symbols in the order of `symbol_at` */
-  uint32_t *symbol_at, *rank_of;
+  Dfa *dfa;             /* for knowledge that reads symbols in some order */
+  Ranking printed, for_theories;
 } Encoding;
 
 Encoding *encode_items(Scope *scope, Crew *crew, const Space *space);
@@ -36,7 +36,7 @@ Encoding *encode_items(Scope *scope, Crew *crew, const Space *space);
 Encoding *encode_selectors(Scope *scope, Crew *crew, const Space *space, const Bits *kept);
 /* The terms are over the space's selectors. They are sorted and made distinct. */
 Encoding *encode_terms(Scope *scope, Crew *crew, const Space *space, const Family *terms);
-/* Makes `dfa`, in an order that suits the space's theories. */
+/* Makes `dfa` and the rankings. */
 Dfa *encoding_dfa(Encoding *encoding);
 const Coverage *encoding_coverage(Encoding *encoding, bool lenient);
 /* The terms that none of these selectors is in. */
@@ -65,7 +65,7 @@ typedef struct Constraints {
   Family *hit, *avoid;
   ARRAY(Limit) limits;
   State *sequence;
-  bool sequenced;
+  const Ranking *ranking; /* that `sequence` reads by; NULL if there is none */
   const Leaf *opaque; /* optional: a leaf that the planner knows nothing about */
   bool of_one_term; /* only what must hold of each term of a rule set */
   /* Some rows name symbols as such, so that a narrower symbol is no substitute; and one of them names several. */
@@ -76,7 +76,7 @@ Constraints *constraints_new(Scope *scope, Encoding *encoding);
 void constrain(Constraints *constraints, const Knowledge *knowledge);
 void constrain_by(Constraints *constraints, const Statement *statement);
 void constrain_sum(Constraints *constraints, const Sum *sum, int64_t limit);
-void constrain_sequence(Constraints *constraints, State *state);
+void constrain_sequence(Constraints *constraints, State *state, const Ranking *ranking);
 static inline void constrain_nothing(Constraints *constraints) { family_add(constraints->hit, (Word){0}); }
 /* The rows of `hit`, and those of the constraints that adding symbols cannot mend. */
 Constraints *constraints_lasting(Scope *scope, const Constraints *given, Family *hit);
@@ -89,7 +89,7 @@ Sum *translate_sum(Scope *scope, Encoding *encoding, const Statement *statement,
 void sum_add_covered(Sum *sum, Encoding *encoding, const int64_t *coefficients, bool lenient);
 Family *lines_family(Scope *scope, const Encoding *encoding, const Node *file);
 
-/* The selectors that `forbid` and positive examples leave. */
+/* The selectors that positive examples leave to conjunctions, or that `forbid` leaves to rules. */
 Bits *possible_selectors(Scope *scope, const Space *space, const Knowledge *knowledge);
 /* Whether `require` or `forbid` of this typed selector speaks of its meanings. `[f != v]` does not where it has several. */
 bool names_a_selector(const Node *typed, const Family *meanings);

@@ -88,14 +88,12 @@ static void drop_rejecting_positives(Scope *scope, const Vocabulary *vocabulary,
   bits_remove(possible, rejecting, words_for(vocabulary->count));
 }
 
-/* A theory keeps all selectors, since its conditions pass through some that no solution has. */
 Bits *possible_selectors(Scope *scope, const Space *space, const Knowledge *knowledge) {
   const Vocabulary *vocabulary = space->vocabulary;
   Bits *possible = bits_full(scope, vocabulary->count);
-  if (theory_feature_order(scope, space)) return possible;
   EACH_STATEMENT(statement, knowledge) {
     if (states(statement, CONSISTENT) && space->kind == CONJUNCTIONS) drop_rejecting_positives(scope, vocabulary, statement, possible);
-    if (!states(statement, HAS) || NODE_VALUE(statement->body, bool)) continue;
+    if (space->kind != RULES || !states(statement, HAS) || NODE_VALUE(statement->body, bool)) continue;
     const Family *meanings = selector_meanings(scope, vocabulary, statement->source, statement->body->child[0]);
     for (size_t m = 0; m < meanings->count; m++)
       if (family_list(meanings, m).length == 1 && names_a_selector(statement->body->child[0], meanings)) bits_drop(possible, family_list(meanings, m).at[0]);

@@ -31,17 +31,16 @@ void *fold_theory(Fold fold, const Statement *statement) {
 
 uint32_t *theory_feature_order(Scope *scope, const Space *space) {
   const Examples *examples = space->examples;
-  uint32_t *order = NULL, next = 0;
+  uint32_t *order = memset(NEW(scope, uint32_t, examples->features.count), 0xff, examples->features.count * sizeof *order), next = 0;
   EACH_STATEMENT(statement, space->knowledge) {
     if (statement->body->kind != THEORY) continue;
-    if (!order) order = memset(NEW(scope, uint32_t, examples->features.count), 0xff, examples->features.count * sizeof *order);
     Nodes nodes = nodes_below(scope, statement->body->child[0]->child, 1, SELECTOR);
     for (size_t i = 0; i < nodes.count; i++) {
       uint32_t f = nodes.at[i]->kind == SELECTOR ? names_find(&examples->folded, slice_fold(scope, nodes.at[i]->child[0]->bytes)) : NONE;
       if (f != NONE && order[f] == NONE) order[f] = next++;
     }
   }
-  for (size_t f = 0; order && f < examples->features.count; f++)
+  for (size_t f = 0; f < examples->features.count; f++)
     if (order[f] == NONE) order[f] = next++;
   return order;
 }

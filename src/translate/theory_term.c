@@ -6,7 +6,7 @@
 
 static void *exactly(Fold *fold, uint32_t selector) {
   uint32_t symbol = fold->encoding->part_of[selector];
-  return symbol == NONE ? NULL : dfa_symbol(fold->encoding->dfa, fold->encoding->rank_of[symbol]);
+  return symbol == NONE ? NULL : dfa_symbol(fold->encoding->dfa, fold->encoding->for_theories.rank_of[symbol]);
 }
 
 static void *exact_unit(Fold *fold, bool both) { return both ? fold->encoding->dfa->empty_word : NULL; }
@@ -17,7 +17,7 @@ static void *implying(Fold *fold, uint32_t selector) {
   Ranges ranks = {0};
   const Bits *narrower = narrower_than(fold->scope, encoding->space->vocabulary, selector);
   EACH_BIT(s, narrower, words_for(encoding->space->vocabulary->count))
-    if (encoding->part_of[s] != NONE) PUSH(fold->scope, ranks, {encoding->rank_of[encoding->part_of[s]], encoding->rank_of[encoding->part_of[s]]});
+    if (encoding->part_of[s] != NONE) PUSH(fold->scope, ranks, {encoding->for_theories.rank_of[encoding->part_of[s]], encoding->for_theories.rank_of[encoding->part_of[s]]});
   ranges_normalise(&ranks);
   return dfa_containing(encoding->dfa, ranks.at, ranks.count);
 }
@@ -34,12 +34,12 @@ static State *conditions_automaton(Encoding *encoding, const Statement *statemen
   Family *implies = family_new(scope, encoding->symbols, false);
   for (uint32_t rank = 0; rank < encoding->symbols; rank++) {
     Numbers later = {0};
-    uint32_t selector = encoding->whole_of[encoding->symbol_at[rank]];
+    uint32_t selector = encoding->whole_of[encoding->for_theories.symbol_at[rank]];
     if (bits_has(used, selector)) {
       Bits *wider = bits_new(scope, words_for(vocabulary->count));
       mark_wider(vocabulary, selector, wider);
       EACH_BIT(s, wider, words_for(vocabulary->count))
-        if (s != selector && bits_has(used, s) && encoding->part_of[s] != NONE) PUSH(scope, later, encoding->rank_of[encoding->part_of[s]]);
+        if (s != selector && bits_has(used, s) && encoding->part_of[s] != NONE) PUSH(scope, later, encoding->for_theories.rank_of[encoding->part_of[s]]);
     }
     family_add(implies, (Word){later.at, later.count});
   }
@@ -51,7 +51,7 @@ const Family *theory_conditions(Scope *scope, Crew *crew, const Space *space, co
   Scope *temporary = scope_child(scope);
   Encoding *encoding = encode_selectors(temporary, crew, space, bits_full(temporary, space->vocabulary->count));
   State *conditions = conditions_automaton(encoding, theory);
-  collect_terms(terms, encoding, word_machine(temporary, encoding->dfa, conditions, true), encoding->symbol_at, false);
+  collect_terms(terms, encoding, word_machine(temporary, encoding->dfa, conditions, true), encoding->for_theories.symbol_at, false);
   scope_close(temporary);
   return terms;
 }
@@ -92,12 +92,13 @@ static void close_unimplied(Constraints *constraints, const Statement *statement
 }
 
 /* One term is the whole theory only if it is a condition, and every other condition implies all its selectors. */
-static void close_unshared(Constraints *constraints, State *conditions) {
-  Encoding *encoding = constraints->encoding;
+static void close_unshared(Constraints *constraints, const Statement *statement) {
+  const Encoding *part = constraints->encoding;
   Scope *scope = scope_child(constraints->scope);
+  Encoding *encoding = encode_selectors(scope, part->crew, part->space, bits_full(scope, part->space->vocabulary->count));
   size_t words = words_for(encoding->symbols);
   Constraints *own = constraints_new(scope, encoding);
-  constrain_sequence(own, conditions);
+  constrain_sequence(own, conditions_automaton(encoding, statement), &encoding->for_theories);
   Product all = constraints_product(scope, own, (Product){0}, NULL);
   Bits *shared = bits_new(scope, words);
   Word first = {0};
@@ -109,7 +110,8 @@ static void close_unshared(Constraints *constraints, State *conditions) {
     without.open = open;
     if (product_any(scope, encoding->crew, without, NULL)) bits_drop(shared, s);
   }
-  bits_and(constraints->open, shared, words);
+  for (uint32_t s = 0; s < part->symbols; s++)
+    if (!bits_has(shared, part->whole_of[s])) bits_drop(constraints->open, s);
   scope_close(scope);
 }
 
@@ -121,11 +123,10 @@ void theory_constrain_term(Constraints *constraints, const Statement *statement,
     close_unimplied(constraints, statement);
   } else if (mode == OVERGENERAL) {
     encoding_dfa(encoding);
-    constrain_sequence(constraints, fold_theory((Fold){.scope = encoding->scope, .encoding = encoding, .selector = implying, .unit = implying_unit, .combine = implying_combine}, statement));
+    constrain_sequence(constraints, fold_theory((Fold){.scope = encoding->scope, .encoding = encoding, .selector = implying, .unit = implying_unit, .combine = implying_combine}, statement), &encoding->for_theories);
   } else {
-    State *conditions = conditions_automaton(encoding, statement);
-    constrain_sequence(constraints, conditions);
-    if (mode == CORRECT) close_unshared(constraints, conditions);
+    constrain_sequence(constraints, conditions_automaton(encoding, statement), &encoding->for_theories);
+    if (mode == CORRECT) close_unshared(constraints, statement);
   }
 }
 
