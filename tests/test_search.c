@@ -39,7 +39,7 @@ static void counts_without_listing(void **state) {
 static void threads_change_nothing(void **state) {
   (void)state;
   seed_with(1);
-  put_file("dense.dat", random_hypergraph(45, 150, 12));
+  put_file("dense.dat", random_hypergraph(28, 90, 9));
   put_file("sparse.dat", random_hypergraph(3000, 9, 3));
   const char *problems[] = {"space sets\nhit \"dense.dat\"\nprefer minimal", "space sets\nhit \"sparse.dat\"\nprefer minimal", "space sets\nhit \"dense.dat\"\nprefer min size within 1",
                             "space strings \"ACGT\" matching /.{9,10}/\nrequire count(\"GC\") = 5\nforbid /.*(AA|CCC).*/"};

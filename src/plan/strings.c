@@ -148,7 +148,7 @@ static State *reached(const Plan *plan, const Preferences *stage, State *from, b
   text_put(plan->log, lazy ? "a transitive relation: antichains of challengers\n" : "relations closed by iteration\n");
   if (lazy) return beaten_by(dfa, from, &united);
   united.space = space_language(plan);
-  return dfa_fixpoint(dfa, from, dfa->all, beaten_by, &united, plan->state);
+  return dfa_fixpoint(dfa, from, dfa->all, beaten_by, &united, plan->state, !dfa_infinite(dfa, united.space));
 }
 
 static bool is_of_sums(const Preferences *stage) { return stage->at->node->kind == OPTIMUM || stage->at->node->kind == PARETO; }
