@@ -92,7 +92,7 @@ Job solver_job(kii_solver *solver, Purpose purpose) {
   const kii_options *options = &solver->options;
   /* A shard counts the solutions that it would list. */
   if (purpose == FOR_LISTING || options->shards > 1) purpose = options->by_size ? FOR_LISTING_BY_SIZE : FOR_LISTING;
-  return (Job){&solver->crew, plan->ops->machine(plan, &solver->call, purpose), options->shard - 1, options->shards, NULL};
+  return (Job){.crew = &solver->crew, .machine = plan->ops->machine(plan, &solver->call, purpose), .shard = options->shard - 1, .shards = options->shards};
 }
 
 kii_status kii_count(kii_solver *solver, const char **count, kii_error *error) {

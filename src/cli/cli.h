@@ -10,10 +10,10 @@
 
 enum { EXIT_DONE, EXIT_NONE, EXIT_BAD, EXIT_LIMIT };
 
-typedef enum CommandId { SOLVE, COUNT, SAMPLE, PICK, QUERY, CLASSIFY, EXPLAIN, DOT, COMMAND_COUNT } CommandId;
+typedef enum CommandId { SOLVE, COUNT, SAMPLE, PICK, QUERY, CLASSIFY, EXPLAIN, LEARN, PREDICT, DOT, SERVE, COMMAND_COUNT } CommandId;
 
 typedef enum OptionId {
-  O_STATEMENT, O_COUNT, O_SEED, O_DISTINCT, O_DISTANCE, O_DATA, O_HYPOTHESIS, O_AUTOMATON, O_ATT, O_THREADS, O_FORMAT, O_ONLY,
+  O_STATEMENT, O_COUNT, O_SEED, O_DISTINCT, O_DISTANCE, O_DATA, O_HYPOTHESIS, O_AUTOMATON, O_ATT, O_CLASS, O_METHOD, O_PENALTY, O_BEAM, O_FOLDS, O_OUTPUT, O_THREADS, O_FORMAT, O_ONLY,
   O_UNORDERED, O_ORDER, O_TIME_LIMIT, O_MEMORY_LIMIT, O_SHARD, O_STATS, O_ENCODING, O_REPRESENTATION, O_HELP, OPTION_COUNT
 } OptionId;
 
@@ -46,7 +46,7 @@ typedef struct Command {
 
 extern const Command commands[COMMAND_COUNT];
 typedef int Runner(Invocation *invocation);
-Runner run_solve, run_count, run_sample, run_pick, run_query, run_classify, run_explain, run_dot;
+Runner run_solve, run_count, run_sample, run_pick, run_query, run_classify, run_explain, run_dot, run_learn, run_predict;
 
 /* Prints a message about the command line, and exits. */
 _Noreturn void usage_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
@@ -78,6 +78,8 @@ const kii_cancel *catch_signals(void);
 void show_progress(void *invocation, uint64_t subsets);
 void show_note(void *invocation, const char *note);
 kii_status write_batch(void *invocation, const kii_batch *batch);
+/* Replaces the file whole, or leaves it as it was and reports why. */
+bool save_file(const char *path, const char *text);
 /* Reports a failure, and returns the exit status for it; or `done` if there was none. */
 int conclude(Invocation *invocation, kii_status status, int done);
 

@@ -1,7 +1,10 @@
 #include "cli/cli.h"
 
+#include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define PROBLEM "[FILE...] [-e STATEMENT]..."
 
@@ -13,6 +16,9 @@ const Command commands[COMMAND_COUNT] = {
     [QUERY] = {"query", "empty|unique|member HYPOTHESIS|subset STATEMENT " PROBLEM, "answer `true` or `false` about the solutions", run_query},
     [CLASSIFY] = {"classify", "--data FILE " PROBLEM, "say of each new row whether all, some or no solutions cover it", run_classify},
     [EXPLAIN] = {"explain", PROBLEM, "show what conflicts, or why a hypothesis is no solution", run_explain},
+    [LEARN] = {"learn", "[TABLE --class COLUMN] " PROBLEM, "learn one short model of a table", run_learn},
+    [PREDICT] = {"predict", "MODEL TABLE", "print the class that a model gives each row", run_predict},
+    [SERVE] = {"serve", "", "answer all this over HTTP", NULL},
     [DOT] = {"dot", PROBLEM, "draw the expression tree or the automaton, for Graphviz", run_dot},
 };
 
@@ -24,11 +30,22 @@ static int run_general(Invocation *invocation, const char *word) {
   return conclude(invocation, KII_OK, EXIT_DONE);
 }
 
+/* The server is a program beside this one, so that other commands do not wait for its libraries to load. Its threads
+ * share the CPUs among requests, and must not spin while they wait. */
+static int start_server(char **arguments) {
+  char path[PATH_MAX] = {0};
+  if (readlink("/proc/self/exe", path, sizeof path - sizeof "kii-serve") > 0) memcpy(strrchr(path, '/') + 1, "kii-serve", sizeof "kii-serve");
+  setenv("OMP_WAIT_POLICY", "passive", 0);
+  execv(path, arguments);
+  usage_error("cannot start %s: %s", path, strerror(errno));
+}
+
 int main(int argc, char **argv) {
   Invocation invocation = {.started = clock_seconds()};
   if (argc < 2) return print_help(stderr, NULL), EXIT_BAD;
   while (invocation.command < COMMAND_COUNT && strcmp(argv[1], commands[invocation.command].name) != 0) invocation.command++;
   if (invocation.command == COMMAND_COUNT) return run_general(&invocation, argv[1]);
+  if (invocation.command == SERVE) return start_server(argv + 1);
   invocation.arguments = calloc((size_t)argc, sizeof(Argument));
   invocation.context = kii_context_new();
   if (!invocation.arguments || !invocation.context) usage_error("out of memory");

@@ -10,6 +10,7 @@
 enum {
   LISTS = IN(SOLVE) | IN(SAMPLE) | IN(PICK),
   SOLVES = LISTS | IN(COUNT) | IN(QUERY) | IN(CLASSIFY) | IN(EXPLAIN) | IN(DOT),
+  READS = SOLVES | IN(LEARN),
 };
 
 /* A value with `|` in it is a list of choices. */
@@ -18,25 +19,31 @@ static const struct {
   unsigned commands;
   const char *help;
 } options[OPTION_COUNT] = {
-    [O_STATEMENT] = {"-e", "STATEMENT", SOLVES, "add a statement; may be repeated"},
+    [O_STATEMENT] = {"-e", "STATEMENT", READS, "add a statement; may be repeated"},
     [O_COUNT] = {"-n", "N", LISTS, "how many solutions"},
-    [O_SEED] = {"--seed", "S", IN(SAMPLE), "the seed of the draws (default 0)"},
+    [O_SEED] = {"--seed", "S", IN(SAMPLE) | IN(LEARN), "the seed of the draws or the folds (default 0)"},
     [O_DISTINCT] = {"--distinct", NULL, IN(SAMPLE), "draw no solution twice"},
     [O_DISTANCE] = {"--distance", "hamming|edit|items", IN(PICK), "how distance is measured, and then the least distance"},
     [O_DATA] = {"--data", "FILE", IN(CLASSIFY), "the rows to classify"},
     [O_HYPOTHESIS] = {"--hypothesis", "H", IN(EXPLAIN), "explain why this is no solution"},
     [O_AUTOMATON] = {"--automaton", NULL, IN(DOT), "draw the minimal automaton of the solutions"},
     [O_ATT] = {"--att", NULL, IN(DOT), "write that automaton in AT&T text"},
-    [O_THREADS] = {"--threads", "N", SOLVES, "default: the CPUs that the process may use"},
+    [O_CLASS] = {"--class", "COLUMN", IN(LEARN), "the first file is a table, and this is its column of classes"},
+    [O_METHOD] = {"--method", "grown|optimal|aq", IN(LEARN), "optimal: prove that no rule set is better; aq: the classic AQ-11"},
+    [O_PENALTY] = {"--penalty", "P", IN(LEARN), "the errors that a selector must save (default: chosen from the data)"},
+    [O_BEAM] = {"--beam", "B", IN(LEARN), "the width of AQ-11's beam (default 1)"},
+    [O_FOLDS] = {"--folds", "K", IN(LEARN), "add a stratified cross-validation"},
+    [O_OUTPUT] = {"-o", "FILE", IN(LEARN), "write to this file"},
+    [O_THREADS] = {"--threads", "N", READS, "default: the CPUs that the process may use"},
     [O_FORMAT] = {"--format", "text|jsonl|csv", SOLVES, "jsonl and csv carry each solution's measures"},
     [O_ONLY] = {"--only", "STATEMENT", SOLVES & ~IN(EXPLAIN), "filter the solutions without changing them; may be repeated"},
     [O_UNORDERED] = {"--unordered", NULL, SOLVES, "print solutions in any order"},
     [O_ORDER] = {"--order", "size|any", SOLVES, "size: smallest first"},
-    [O_TIME_LIMIT] = {"--time-limit", "SECONDS", SOLVES, "stop with status 3 after this long"},
-    [O_MEMORY_LIMIT] = {"--memory-limit", "SIZE", SOLVES, "such as 512M or 4G (default: half of the memory)"},
+    [O_TIME_LIMIT] = {"--time-limit", "SECONDS", READS | IN(PREDICT), "stop with status 3 after this long"},
+    [O_MEMORY_LIMIT] = {"--memory-limit", "SIZE", READS | IN(PREDICT), "such as 512M or 4G (default: half of the memory)"},
     [O_SHARD] = {"--shard", "I/N", IN(SOLVE) | IN(COUNT), "do part I, from 1, of N disjoint parts"},
     [O_STATS] = {"--stats", NULL, SOLVES, "print the plan and the effort to standard error"},
-    [O_ENCODING] = {"--encoding", "NAME", SOLVES, "of the files (default UTF-8)"},
+    [O_ENCODING] = {"--encoding", "NAME", READS | IN(PREDICT), "of the files (default UTF-8)"},
     [O_REPRESENTATION] = {"--representation", "regular|convex", SOLVES, "convex: boundary sets, for conjunctions"},
     [O_HELP] = {"--help", NULL, ~0U, "show this"},
 };

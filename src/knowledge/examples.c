@@ -32,6 +32,11 @@ static void set_option(Scope *scope, Settings *settings, const Statement *statem
   settings->option[option] = statement;
 }
 
+void settings_add(Scope *scope, Settings *settings, const Statement *statement) {
+  if (statement->body->kind == GROUP) PUSH(scope, settings->groups, statement);
+  else set_option(scope, settings, statement);
+}
+
 static void add_theory_cuts(Scope *scope, const Statement *theory, const Names *columns, Settings *settings) {
   const Node *parts = theory->body->child[0]->child[4];
   for (size_t i = 0; i < parts->count; i++) {
@@ -54,14 +59,14 @@ static Settings *settings_of(Scope *scope, const Knowledge *knowledge, const Nam
     const Node *name = statement->body->child[0];
     uint32_t column = names_find(columns, slice_fold(scope, name->bytes));
     if (column == NONE) sheet_require(scope, file_of(table), name->bytes, source_position(statement->source, name));
-    else if (kind == GROUP) PUSH(scope, settings[column].groups, statement);
-    else set_option(scope, &settings[column], statement);
+    else settings_add(scope, &settings[column], statement);
   }
   return settings;
 }
 
 static uint32_t positive_value(Scope *scope, const Knowledge *knowledge, const Statement *table, const Feature *classes) {
   const Node *typed = table->body->child[POSITIVE_ROLE];
+  if (!typed) return NONE;
   uint32_t value = feature_value(scope, classes, typed->bytes);
   Text list = {.scope = scope};
   for (uint32_t v = 0; value == NONE && v < classes->values; v++) {
@@ -76,7 +81,8 @@ static uint32_t positive_value(Scope *scope, const Knowledge *knowledge, const S
   return NONE;
 }
 
-void classes_build(Scope *scope, Feature *classes, Part part, const Settings *given) {
+/* A column of classes: any texts, which no order or grouping applies to. */
+static void classes_build(Scope *scope, Feature *classes, Part part, const Settings *given) {
   static const Statement nominal = {0};
   Settings settings = {.option = {[FOLD] = given->option[FOLD], [EXACT] = given->option[EXACT]}};
   if (given->option[VALUES] && given->option[VALUES]->body->child[0]) settings.option[VALUES] = given->option[VALUES];
@@ -85,11 +91,12 @@ void classes_build(Scope *scope, Feature *classes, Part part, const Settings *gi
   feature_build(scope, classes, &part, 1, NULL, &settings);
 }
 
-static void read_classes(Scope *scope, Examples *examples, const Knowledge *knowledge, const Statement *table, const Settings *settings, size_t first) {
+static void read_classes(Scope *scope, Examples *examples, const Knowledge *knowledge, const Statement *table, const Settings *settings, size_t first, Feature *kept) {
   Feature classes;
   classes_build(scope, &classes, (Part){file_of(table), role_column(scope, table, CLASS_ROLE)}, settings);
   uint32_t positive = positive_value(scope, knowledge, table, &classes);
   size_t left_out = 0;
+  *kept = classes;
   for (size_t r = 0; r < CONTENT(file_of(table), Sheet)->lines.count; r++) {
     uint32_t value = value_at(&classes, r);
     left_out += value == NONE;
@@ -163,12 +170,13 @@ const Examples *examples_of(Scope *scope, const Knowledge *knowledge) {
   }
   if (!examples->tables.count) FAIL_IN(scope, space, NULL, "this space takes its features from a table; add `table \"FILE\" class COLUMN positive VALUE`");
   const Settings *settings = settings_of(scope, knowledge, &columns, examples->tables.at[0]);
+  examples->classes = NEW(scope, Feature, examples->tables.count);
   examples->used = bits_new(scope, words_for(examples->rows));
   examples->positive = bits_new(scope, words_for(examples->rows));
   for (size_t t = 0, first = 0; t < examples->tables.count; first += CONTENT(file_of(examples->tables.at[t++]), Sheet)->lines.count) {
     const Statement *table = examples->tables.at[t];
     uint32_t column = names_find(&columns, slice_fold(scope, role_column(scope, table, CLASS_ROLE)->name));
-    read_classes(scope, examples, knowledge, table, &settings[column], first);
+    read_classes(scope, examples, knowledge, table, &settings[column], first, &examples->classes[t]);
   }
   read_weights(scope, examples);
   RESERVE(scope, examples->features, columns.count);
@@ -186,6 +194,6 @@ Position example_position(const Examples *examples, size_t row) {
 const Feature *examples_feature(Scope *scope, const Examples *examples, const Node *source, const Node *name) {
   uint32_t index = names_find(&examples->folded, slice_fold(scope, name->bytes));
   if (index != NONE) return &examples->features.at[index];
-  sheet_require(scope, file_of(examples->tables.at[0]), name->bytes, source_position(source, name));
-  fail_at(scope, source_position(source, name), "'%.*s' is a class or a weight, not a feature", SHOWN(name->bytes));
+  if (examples->tables.count) sheet_require(scope, file_of(examples->tables.at[0]), name->bytes, source_position(source, name));
+  fail_at(scope, source_position(source, name), "'%.*s' is not a feature; a class or a weight is none", SHOWN(name->bytes));
 }

@@ -18,6 +18,9 @@ typedef struct Settings {
   ARRAY(Slice) cuts; /* thresholds that a theory uses */
 } Settings;
 
+/* Takes a FEATURE or a GROUP. One that conflicts with an earlier one is an error. */
+void settings_add(Scope *scope, Settings *settings, const Statement *statement);
+
 /* A named set of a nominal feature's values. */
 typedef struct ValueGroup {
   Slice name;
@@ -42,8 +45,6 @@ typedef struct Feature {
 /* Only the `used` rows count as seen. */
 void feature_build(Scope *scope, Feature *feature, const Part *parts, size_t count, const Bits *used, const Settings *settings);
 void feature_group(Scope *scope, Feature *feature, const Settings *settings);
-/* A column of classes: any texts, which no order or grouping applies to. */
-void classes_build(Scope *scope, Feature *classes, Part part, const Settings *given);
 /* The value that this text names, or NONE. */
 uint32_t feature_value(Scope *scope, const Feature *feature, Slice text);
 /* How many values are less than `number`, or also equal to it. */
@@ -58,6 +59,7 @@ typedef struct Examples {
   Bits *used, *positive;   /* a row with no class is not used */
   int64_t *weights, unit;  /* optional, in parts of `unit` */
   ARRAY(const Statement *) tables;
+  Feature *classes;        /* by table */
   bool tolerant, grouped; /* some feature has a tolerance, or groups */
 } Examples;
 

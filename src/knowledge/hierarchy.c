@@ -32,7 +32,7 @@ void feature_group(Scope *scope, Feature *feature, const Settings *settings) {
   for (size_t i = 0; i < count; i++) {
     const Node *name = waiting[i]->body->child[1];
     if (feature_value(scope, feature, name->bytes) != NONE) FAIL_IN(scope, waiting[i], name, "'%.*s' is already a value; give the group another name", SHOWN(name->bytes));
-    if (names_add_new(&names, name->bytes)) PUSH(scope, feature->groups, {name->bytes, bits_new(scope, words_for(feature->values))});
+    if (names_add_new(&names, name->bytes)) PUSH(scope, feature->groups, {name->bytes, bits_new(scope, words_for((size_t)feature->values + 1))});
     unfinished[names_find(&names, name->bytes)]++;
   }
   while (count) {

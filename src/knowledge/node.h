@@ -40,7 +40,7 @@ typedef enum Kind {
   LET,     /* name, language */
   ITEMS,   /* names */
   WEIGHTS, /* SHEET */
-  TABLE,   /* SHEET, class, positive, weight? */
+  TABLE,   /* SHEET, class, positive?, weight? */
   FEATURE, /* name?, LIST of arguments; FeatureOption */
   GROUP,   /* feature, name, LIST of members */
   /* Statements that constrain it. */
@@ -53,7 +53,12 @@ typedef enum Kind {
   LIMIT,       /* LIST of ADDEND; its Comparison with 0 */
   THEORY,      /* STATEMENT whose body is EITHER and BOTH over SELECTORs; TheoryMode */
   PREFER,      /* stages */
+  /* Lines of a model. */
+  CLASS_COLUMN, /* name */
+  RULE,         /* class, LIST of terms as in a hypothesis?; the one with none takes all other rows */
 } Kind;
+
+enum { MODEL_VERSION = 1 };
 
 typedef enum SpaceKind { STRINGS, SETS, CONJUNCTIONS, RULES } SpaceKind;
 typedef enum Comparison { IS, IS_NOT, AT_LEAST, BELOW, AT_MOST, ABOVE } Comparison;

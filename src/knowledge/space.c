@@ -80,6 +80,8 @@ const Space *space_of(Scope *scope, const Knowledge *knowledge) {
   Space *space = NEW(scope, Space, 1);
   *space = (Space){.kind = space_kind(scope, knowledge), .knowledge = knowledge};
   space_check(scope, space->kind, knowledge);
+  EACH_STATEMENT(statement, knowledge)
+    if (statement->body->kind == TABLE && !statement->body->child[2]) FAIL_IN(scope, statement, NULL, "say which class is the concept, with `positive VALUE` after the column");
   if (space->kind == STRINGS) {
     space->alphabet = alphabet_of(scope, knowledge);
   } else if (space->kind == SETS) {

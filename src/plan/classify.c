@@ -3,7 +3,7 @@
 #include "plan/tasks.h"
 
 /* A value that no selector names satisfies only `!=`. */
-Span *spans_of_column(Scope *scope, const Feature *feature, const Node *sheet, const Column *column, const Knowledge *knowledge) {
+static Span *spans_of_column(Scope *scope, const Feature *feature, const Node *sheet, const Column *column, const Knowledge *knowledge) {
   Span *spans = NEW(scope, Span, column->texts.count);
   size_t unknown = 0;
   for (uint32_t code = 0; code < column->texts.count; code++) {
@@ -23,15 +23,14 @@ Span *spans_of_column(Scope *scope, const Feature *feature, const Node *sheet, c
   return spans;
 }
 
-static Family *rejecting_new_rows(const Plan *plan, Scope *scope, const Node *file) {
-  const Vocabulary *vocabulary = plan->encoding->vocabulary;
+Family *rejecting_new_rows(Scope *scope, const Vocabulary *vocabulary, const Node *file, const Knowledge *knowledge) {
   size_t count = CONTENT(file, Sheet)->lines.count;
   Family *rows = family_blank(scope, vocabulary->count, count);
   for (uint32_t f = 0; f < vocabulary->examples->features.count; f++) {
     const Feature *feature = &vocabulary->examples->features.at[f];
     if (vocabulary->first[f] == vocabulary->first[f + 1]) continue;
     const Column *column = sheet_require(scope, file, feature->name, file_position(file, CONTENT(file, Sheet)->header_line));
-    const Span *spans = spans_of_column(scope, feature, file, column, plan->knowledge);
+    const Span *spans = spans_of_column(scope, feature, file, column, knowledge);
     for (size_t r = 0; r < count; r++) mark_rejecting(vocabulary, f, spans[cell_at(&column->cells, r)], rows->bits.at + r * rows->words);
   }
   return rows;
@@ -62,7 +61,7 @@ static Answer answer_for(const Plan *plan, Scope *outer, const Big *total, const
 
 void classify_rows(const Plan *plan, Scope *scope, const Node *sheet, Classified report, void *context) {
   if (plan->space->kind < CONJUNCTIONS) fail(scope, KII_BAD_INPUT, "only conjunctions and rules classify rows; this problem has `space %s`", space_words[plan->space->kind]);
-  const Family *rows = rejecting_new_rows(plan, scope, sheet);
+  const Family *rows = rejecting_new_rows(scope, plan->encoding->vocabulary, sheet, plan->knowledge);
   uint32_t *row_of = NEW(scope, uint32_t, rows->count);
   const Family *distinct = family_distinct(scope, rows, plan->space->kind == RULES ? NULL : plan->product.open, true, row_of);
   Answer *answers = NEW(scope, Answer, distinct->count);

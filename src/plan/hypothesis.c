@@ -1,8 +1,9 @@
 /* Terms and rule sets as users type them, turned into symbols. */
 #include "plan/plan.h"
 
-Family *hypothesis_terms(Scope *scope, const Space *space, const Node *hypothesis) {
-  const Node *typed = hypothesis->child[0];
+Family *hypothesis_terms(Scope *scope, const Space *space, const Node *hypothesis) { return typed_terms(scope, space, hypothesis, hypothesis->child[0]); }
+
+Family *typed_terms(Scope *scope, const Space *space, const Node *hypothesis, const Node *typed) {
   Family *terms = family_new(scope, space->vocabulary->count, false);
   bool exists = space->kind == RULES || typed->count == 1;
   for (size_t t = 0; t < typed->count; t++) {

@@ -97,6 +97,7 @@ Product product_filtered(Scope *scope, Product product, const Constraints *const
 Product product_only(Scope *scope, Product product, Word word);
 /* The terms of a hypothesis, over the space's selectors. NULL if the space lacks one. */
 Family *hypothesis_terms(Scope *scope, const Space *space, const Node *hypothesis);
+Family *typed_terms(Scope *scope, const Space *space, const Node *source, const Node *typed);
 bool encode_term_set(const Plan *plan, Scope *scope, const Family *terms, Word *word);
 /* The hypothesis that AQ-11 reaches first among the solutions of `so_far`; or of the plan's constraints, if that is
  * NULL. Returns its terms, or NULL if it reaches none. */

@@ -33,8 +33,8 @@ bool picker_offer(Picker *picker, Word word);
 typedef void (*Classified)(void *context, kii_class verdict, const char *count);
 void classify_rows(const Plan *plan, Scope *scope, const Node *sheet, Classified report, void *context);
 
-/* New rows, read as the features of known examples. Notes say what was done with unknown values. */
-Span *spans_of_column(Scope *scope, const Feature *feature, const Node *sheet, const Column *column, const Knowledge *knowledge);
+/* For each row of a new table, the selectors that reject it. Notes say what was done with unknown values. */
+Family *rejecting_new_rows(Scope *scope, const Vocabulary *vocabulary, const Node *sheet, const Knowledge *knowledge);
 
 /* Writes why there are no solutions; or, given a hypothesis, why it is not one. The settings are as for `plan_solve`.
  * Returns false, and says so, if there is nothing to explain. */

@@ -45,7 +45,7 @@ static const Node *finish_statement(Scanner *scanner, const Node *body) {
   return statement_make(scanner->maker, body, scanner->start.file, scanner->start.line, scanner->raw, &scanner->marks);
 }
 
-const Node *read_problem(Maker *maker, const kii_source *given) {
+static const Node *read_statements(Maker *maker, const kii_source *given, const Node *(*parse)(Scanner *, size_t index)) {
   Scope *scope = maker->scope, *temporary = scope_child(scope);
   kii_source source = *given;
   Input *input = open_source(scope, given);
@@ -57,7 +57,7 @@ const Node *read_problem(Maker *maker, const kii_source *given) {
     Scanner scanner = scanner_at(maker, temporary, start, rest);
     scanner.source = &source;
     scope_poll(scope);
-    if (scan_peek(&scanner)) PUSH(scope, statements, finish_statement(&scanner, parse_statement(&scanner)));
+    if (scan_peek(&scanner)) PUSH(scope, statements, finish_statement(&scanner, parse(&scanner, statements.count)));
     else trim_raw(&scanner);
     size_t taken = MIN(scanner.raw.size + strcspn(rest.at + scanner.raw.size, "\n") + 1, rest.size);
     for (size_t i = 0; i < taken; i++) start.line += rest.at[i] == '\n';
@@ -65,6 +65,13 @@ const Node *read_problem(Maker *maker, const kii_source *given) {
   }
   return node_make(maker, JOIN, statements.at, statements.count, NO_BYTES);
 }
+
+static const Node *parse_problem_line(Scanner *scanner, size_t index) {
+  (void)index;
+  return parse_statement(scanner);
+}
+
+const Node *read_problem(Maker *maker, const kii_source *source) { return read_statements(maker, source, parse_problem_line); }
 
 const Node *read_language(Maker *maker, const kii_source *source, bool pairs) {
   Input *input = open_source(maker->scope, source);
@@ -86,6 +93,23 @@ static const Node *parse_terms(Scanner *scanner) {
   } while (scan_keyword(scanner, "or"));
   return scan_combine(scanner, LIST, terms);
 }
+
+static const Node *parse_model_line(Scanner *scanner, size_t index) {
+  static const char *const keywords[] = {"feature", "group", "rule", "otherwise", NULL};
+  if (!index) {
+    if (!scan_symbol(scanner, "kii-model")) SCAN_FAIL(scanner, 0, "this is not a model; `kii learn -o MODEL` writes one");
+    size_t at = scan_offset(scanner);
+    if (scan_count(scanner, UINT32_MAX) != MODEL_VERSION) SCAN_FAIL(scanner, at, "this model's format is not version %d; use the release of KII that wrote it, or a later one", MODEL_VERSION);
+    scan_expect(scanner, "class");
+    return NODE(scanner->maker, CLASS_COLUMN, NO_BYTES, scan_name(scanner, "the column of classes", ""));
+  }
+  int kind = scan_choice(scanner, keywords);
+  if (kind < 2) return scanner->at = 0, parse_statement(scanner);
+  const Node *class = scan_name(scanner, "a class", "");
+  return NODE(scanner->maker, RULE, NO_BYTES, class, kind == 2 ? parse_terms(scanner) : NULL);
+}
+
+const Node *read_model(Maker *maker, const kii_source *source) { return read_statements(maker, source, parse_model_line); }
 
 const Node *read_hypothesis(Maker *maker, SpaceKind space, Slice text) {
   static const char *const name = "<hypothesis>";

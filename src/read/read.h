@@ -8,6 +8,8 @@
 
 /* A JOIN of the source's statements. */
 const Node *read_problem(Maker *maker, const kii_source *source);
+/* A JOIN of a model's lines. */
+const Node *read_model(Maker *maker, const kii_source *source);
 /* A hypothesis as it prints. The statement's body is TEXT for a string, a LIST of TEXT for a set, and a LIST of terms
  * for the other spaces, each a LIST of SELECTOR. */
 const Node *read_hypothesis(Maker *maker, SpaceKind space, Slice text);

@@ -80,8 +80,7 @@ static const Node *parse_table(Scanner *scanner) {
   Input *input = scan_file(scanner);
   scan_expect(scanner, "class");
   const Node *class = scan_name(scanner, "the column of classes", "");
-  scan_expect(scanner, "positive");
-  const Node *positive = scan_name(scanner, "the positive class", "");
+  const Node *positive = scan_keyword(scanner, "positive") ? scan_name(scanner, "the positive class", "") : NULL;
   const Node *weight = scan_keyword(scanner, "weight") ? scan_name(scanner, "the column of weights", "") : NULL;
   return NODE(scanner->maker, TABLE, NO_BYTES, sheet_with(scanner, input, class->bytes), class, positive, weight);
 }

@@ -33,33 +33,52 @@ bool product_any(Scope *scope, Crew *crew, Product product, Word *witness) {
 }
 
 /* Sums are over the chosen symbols, even where solutions are printed as their mirror image. */
-static void visit_all(Scope *scope, Crew *crew, Product product, const _Atomic int64_t *bound, Visitor visitor) {
+static bool visit_all(Scope *scope, Job job, Product product, Visitor visitor) {
   product.mirror = NULL;
-  search_visit(search_for_visits(scope, (Job){.crew = crew, .machine = set_machine(scope, product, false), .bound = bound}, visitor));
+  job.machine = set_machine(scope, product, false);
+  return search_visit(search_for_visits(scope, job, visitor));
 }
+
+/* A solution that lowered the bound, in the memory of the worker that found it. */
+typedef struct Find {
+  struct Find *next;
+  int64_t value;
+  Word word;
+} Find;
 
 typedef struct {
   const Scale *scale;
+  _Atomic(Find *) finds;
   _Alignas(64) _Atomic int64_t bound;
 } Incumbent;
 
+/* Relaxed: the bound stands alone and only ever falls, and the finds are read after the threads have joined. */
 static bool lower_bound(void *context, void *local, Word word) {
   Incumbent *incumbent = context;
-  (void)local;
-  int64_t bound = scale_value(incumbent->scale, word) - 1;
-  /* Relaxed: the bound stands alone, and only ever falls. */
-  int64_t seen = atomic_load_explicit(&incumbent->bound, memory_order_relaxed);
+  int64_t bound = scale_value(incumbent->scale, word) - 1, seen = atomic_load_explicit(&incumbent->bound, memory_order_relaxed);
   while (bound < seen && !atomic_compare_exchange_weak_explicit(&incumbent->bound, &seen, bound, memory_order_relaxed, memory_order_relaxed)) {}
+  if (bound >= seen) return true;
+  Find *find = scope_copy(local, &(Find){NULL, bound + 1, {scope_copy(local, word.at, word.length * sizeof *word.at), word.length}}, sizeof(Find));
+  find->next = atomic_exchange_explicit(&incumbent->finds, find, memory_order_relaxed);
   return true;
 }
 
-bool product_minimum(Scope *scope, Crew *crew, Product product, const Scale *scale, int64_t *minimum) {
-  Incumbent incumbent = {scale, 2 * SUM_LIMIT};
+bool product_improve(Scope *scope, Job job, Product product, const Scale *scale, Best *best) {
+  Incumbent incumbent = {scale, NULL, best->value - 1};
   Scope *temporary = scope_child(scope);
-  visit_all(temporary, crew, product_with(scope, product, incumbent_leaf(scope, scale)), &incumbent.bound, (Visitor){NULL, lower_bound, &incumbent});
+  job.bound = &incumbent.bound;
+  bool complete = visit_all(temporary, job, product_with(temporary, product, incumbent_leaf(temporary, scale)), (Visitor){own_scope, lower_bound, &incumbent});
+  for (const Find *find = incumbent.finds; find; find = find->next)
+    if (find->value < best->value) *best = (Best){find->value, {scope_copy(scope, find->word.at, find->word.length * sizeof(uint32_t)), find->word.length}, true};
   scope_close(temporary);
-  *minimum = incumbent.bound + 1;
-  return incumbent.bound != 2 * SUM_LIMIT;
+  return complete;
+}
+
+bool product_minimum(Scope *scope, Crew *crew, Product product, const Scale *scale, int64_t *minimum) {
+  Best best = {.value = 2 * SUM_LIMIT};
+  product_improve(scope, (Job){.crew = crew}, product, scale, &best);
+  *minimum = best.value;
+  return best.improved;
 }
 
 /* The archive only grows. Each worker keeps its own front of the points that it has read. */
@@ -153,7 +172,7 @@ Product product_pareto(Scope *scope, Crew *crew, Product product, const Scale *c
   for (size_t d = 0; d < count; d++) product = product_with(scope, product, floor_leaf(scope, scales[d], d, order));
   *pareto = (Pareto){.leaf = leaf_make(scope, &seeking_ops, order, "Pareto archive"), .scales = scales, .width = count};
   Scope *temporary = scope_child(scope);
-  visit_all(temporary, crew, product_with(scope, product, &pareto->leaf), NULL, (Visitor){new_visitor, archive_point, pareto});
+  visit_all(temporary, (Job){.crew = crew}, product_with(scope, product, &pareto->leaf), (Visitor){new_visitor, archive_point, pareto});
   pareto->front = *catch_up(pareto, &(Reader){.scope = scope});
   scope_close(temporary);
   pareto->leaf = leaf_make(scope, &listing_ops, order, "Pareto front of %zu points", pareto->front.count / count);

@@ -12,6 +12,15 @@ bool machine_any(Scope *scope, Job job, Word *witness);
 
 /* Finds the least value of the sum. False if the product has no solutions. */
 bool product_minimum(Scope *scope, Crew *crew, Product product, const Scale *scale, int64_t *minimum);
+/* The best solution that is known. */
+typedef struct Best {
+  int64_t value;
+  Word word;
+  bool improved;
+} Best;
+
+/* Looks for solutions below `best->value`, within the job's patience and deadline. True if it saw them all. */
+bool product_improve(Scope *scope, Job job, Product product, const Scale *scale, Best *best);
 /* Keeps the solutions whose sums no solution improves on. */
 Product product_pareto(Scope *scope, Crew *crew, Product product, const Scale *const *scales, size_t count);
 

@@ -26,6 +26,8 @@ typedef struct Job {
   Crew *crew;
   Machine *machine;
   uint32_t shard, shards;        /* from 0; no shards if 0 */
+  uint64_t patience;             /* optional: a worker stops a visit after so much work */
+  double deadline;               /* optional: or at this time */
   const _Atomic int64_t *bound;  /* optional: the incumbent less one */
 } Job;
 

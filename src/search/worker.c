@@ -137,12 +137,13 @@ static void poll_search(Worker *worker) {
   worker->next_poll = worker->work + (crew->eager ? 2 : POLL_WORK);
   scope_poll(&worker->scope);
   if (!worker->segment) return;
-  bool timed = search->goal == LISTING || search->pause_at > 0 || crew->progress;
+  bool timed = search->goal == LISTING || search->pause_at > 0 || crew->progress || search->job.deadline > 0;
   double now = timed ? seconds_now() : 0;
   if (crew->progress && worker->leader && now > worker->reported + PROGRESS_SECONDS) {
     crew->progress(crew->context, crew->effort.subsets + worker->effort.subsets * search->threads);
     worker->reported = now;
   }
+  if ((search->job.patience && worker->work > search->job.patience) || (search->job.deadline > 0 && now > search->job.deadline)) search_halt(search, STOP);
   if (search->pause_at > 0 && now > search->pause_at) search_halt(search, PAUSE);
   if (atomic_load_explicit(&search->halt, memory_order_relaxed) != GO || (search->goal == LISTING && now > worker->started + FLUSH_SECONDS))
     park(worker);
