@@ -29,10 +29,28 @@ libkii_la_SOURCES =
 libkii_la_LIBADD = libcore.la
 libkii_la_LDFLAGS = -version-info 0:0:0
 
-bin_PROGRAMS = kii
+bin_PROGRAMS = kii kii-serve
 kii_SOURCES = $(cli_sources)
 kii_LDADD = libcore.la
 kii_LDFLAGS = $(JEMALLOC_LIBS)
+
+kii_serve_SOURCES = $(server_sources)
+kii_serve_CPPFLAGS = $(AM_CPPFLAGS) $(SERVER_CFLAGS)
+kii_serve_LDADD = libcore.la $(SERVER_LIBS)
+kii_serve_LDFLAGS = $(JEMALLOC_LIBS)
+BUILT_SOURCES = openapi.inc
+CLEANFILES = openapi.inc
+openapi.inc: $(srcdir)/src/server/openapi.json
+	$(AM_V_GEN)od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' > $@
+
+if HAVE_MPI
+bin_PROGRAMS += kii-mpi
+kii_mpi_SOURCES = $(mpi_sources) src/cli/options.c src/cli/load.c src/cli/terminal.c src/cli/commands.c src/cli/table.c \
+	src/cli/learn.c src/cli/save.c
+kii_mpi_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CFLAGS)
+kii_mpi_LDADD = libcore.la $(MPI_LIBS)
+kii_mpi_LDFLAGS = $(JEMALLOC_LIBS)
+endif
 
 # A static library has no hidden symbols, so its objects are joined and all but the API's are made local.
 install-exec-hook:
@@ -42,6 +60,6 @@ install-exec-hook:
 	  $(AR) rcs $(DESTDIR)$(libdir)/libkii.a $(DESTDIR)$(libdir)/kii.o && rm $(DESTDIR)$(libdir)/kii.o; \
 	fi
 
-EXTRA_DIST = LICENSE
+EXTRA_DIST = LICENSE README.md CHANGELOG.md CONTRIBUTING.md doc bench examples scripts src/server/openapi.json
 
 include tests/tests.am

@@ -21,6 +21,9 @@ AC_OPENMP
 AS_IF([test "$ac_cv_prog_c_openmp" = unsupported], [KII_MISSING([OpenMP])])
 AC_CHECK_HEADERS([gmp.h csv.h unistr.h xxhash.h], [], [KII_MISSING([$ac_header])])
 AC_SUBST([KII_LIBS], ["-lgmp -lcsv -lunistring -lm"])
+PKG_CHECK_MODULES([SERVER], [libmicrohttpd >= 0.9.74 jansson >= 2.14], [], [KII_MISSING([libmicrohttpd or jansson])])
+PKG_CHECK_MODULES([MPI], [mpich], [have_mpi=yes], [have_mpi=no])
+AM_CONDITIONAL([HAVE_MPI], [test "$have_mpi" = yes])
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [], [KII_MISSING([cmocka])])
 
 AC_ARG_ENABLE([sanitizers],

@@ -17,6 +17,18 @@ typedef enum kii_format {
   KII_SYMBOLS, /* uint32_t: the number of symbols, then the symbols. See kii_symbol_text */
 } kii_format;
 
+/* Lets several processes, each with an equal problem and options, share one kii_solve or kii_count. Each walks the top of
+ * the tree, and searches the pieces below it that it is the first to claim. Their solutions are then disjoint and complete. */
+typedef struct kii_cluster {
+  uint32_t index, size; /* from 0 */
+  /* Nonzero if no other process has claimed this piece since the last `agree`. It is given this process's bound on the
+   * optimum, and may lower that to the least it has heard of. It is called on any thread, by several at once. */
+  int (*claim)(void *user, uint64_t piece, int64_t *bound);
+  /* Ends the search for an optimum: waits for all processes, and gives each the least of their values. */
+  void (*agree)(void *user, int64_t *value);
+  void *user;
+} kii_cluster;
+
 /* Unused fields are zero. */
 typedef struct kii_options {
   unsigned threads;        /* 0: the CPUs that the process may use */
@@ -27,6 +39,7 @@ typedef struct kii_options {
   int by_size;             /* smallest first */
   int convex;              /* hold the constraints as boundary sets */
   uint32_t shard, shards;  /* from 1: which of so many disjoint parts to list or count */
+  const kii_cluster *cluster; /* optional, instead of a shard; it must outlive the solver */
   /* Both are optional, and are called on the calling thread. */
   void (*note)(void *user, const char *note);
   void (*progress)(void *user, uint64_t subsets);

@@ -145,7 +145,7 @@ static void put_word(Outlet *outlet, Word word) {
 static void sample(Outlet *outlet, uint64_t count, uint64_t seed, bool distinct) {
   kii_solver *solver = outlet->solver;
   Scope *scope = solver_call(solver);
-  if (solver->options.shards > 1) fail(scope, KII_BAD_INPUT, "a sample cannot be sharded; give each job its own seed");
+  if (solver->options.shards > 1 || solver->options.cluster) fail(scope, KII_BAD_INPUT, "a sample cannot be sharded; give each job its own seed");
   solver_require_finite(solver, "no draw from them is uniform, so add `require length <= N`");
   Search *search = search_for_counts(scope, solver_job(solver, FOR_COUNTING));
   const Big *total = search_count(search);

@@ -55,7 +55,7 @@ kii_status kii_solver_new(const kii_problem *problem, const kii_options *options
   if (options) solver->options = *options;
   session_open(&solver->session, &solver->options.limits);
   unsigned threads = solver->options.threads ? solver->options.threads : kii_default_threads();
-  solver->crew = (Crew){.threads = threads, .most = threads, .progress = solver->options.progress, .context = solver->options.user};
+  solver->crew = (Crew){.threads = threads, .most = threads, .progress = solver->options.progress, .context = solver->options.user, .cluster = solver->options.cluster};
   solver->call = solver->session.scope;
   solver->header.scope = solver->text.scope = &solver->session.scope;
   solver->problem = node_of(problem);
@@ -91,8 +91,8 @@ Job solver_job(kii_solver *solver, Purpose purpose) {
   const Plan *plan = solver_plan(solver);
   const kii_options *options = &solver->options;
   /* A shard counts the solutions that it would list. */
-  if (purpose == FOR_LISTING || options->shards > 1) purpose = options->by_size ? FOR_LISTING_BY_SIZE : FOR_LISTING;
-  return (Job){.crew = &solver->crew, .machine = plan->ops->machine(plan, &solver->call, purpose), .shard = options->shard - 1, .shards = options->shards};
+  if (purpose == FOR_LISTING || options->shards > 1 || options->cluster) purpose = options->by_size ? FOR_LISTING_BY_SIZE : FOR_LISTING;
+  return job_shared((Job){.crew = &solver->crew, .machine = plan->ops->machine(plan, &solver->call, purpose), .shard = options->shard - 1, .shards = options->shards});
 }
 
 kii_status kii_count(kii_solver *solver, const char **count, kii_error *error) {

@@ -30,7 +30,8 @@ typedef struct Invocation {
   Argument *arguments;
   size_t count;
   kii_limits limits;
-  double started;
+  double started, progress_at;
+  const kii_cluster *cluster; /* optional */
   kii_context *context;
   kii_problem *problem, *only;
   kii_solver *solver;
@@ -47,6 +48,10 @@ typedef struct Command {
 extern const Command commands[COMMAND_COUNT];
 typedef int Runner(Invocation *invocation);
 Runner run_solve, run_count, run_sample, run_pick, run_query, run_classify, run_explain, run_dot, run_learn, run_predict;
+
+/* COMMAND_COUNT if there is none. */
+CommandId command_named(const char *name);
+int run_command(Invocation *invocation, Runner *run, int argc, char **argv);
 
 /* Prints a message about the command line, and exits. */
 _Noreturn void usage_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
@@ -80,6 +85,7 @@ void show_note(void *invocation, const char *note);
 kii_status write_batch(void *invocation, const kii_batch *batch);
 /* Replaces the file whole, or leaves it as it was and reports why. */
 bool save_file(const char *path, const char *text);
+void print_error(const Invocation *invocation);
 /* Reports a failure, and returns the exit status for it; or `done` if there was none. */
 int conclude(Invocation *invocation, kii_status status, int done);
 

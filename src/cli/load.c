@@ -70,6 +70,7 @@ kii_status open_solver(Invocation *invocation) {
   if (status != KII_OK) return status;
   if (!invocation->problem) usage_error("there is no problem; name a file, `-` for standard input, or give statements with -e");
   options.only = invocation->only;
+  options.cluster = invocation->cluster;
   options.limits = limits_now(invocation);
   return kii_solver_new(invocation->problem, &options, &invocation->solver, &invocation->error);
 }

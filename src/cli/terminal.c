@@ -40,7 +40,8 @@ void show_progress(void *context, uint64_t subsets) {
   Invocation *invocation = context;
   double seconds = clock_seconds() - invocation->started;
   uint64_t printed = atomic_load_explicit(&invocation->printed, memory_order_relaxed);
-  if (seconds < 0.5 || (printed && isatty(STDOUT_FILENO))) return;
+  if (seconds < invocation->progress_at + 0.3 || (printed && isatty(STDOUT_FILENO))) return;
+  invocation->progress_at = seconds;
   atomic_store_explicit(&progress_shown, true, memory_order_relaxed);
   (void)fprintf(stderr, "\r%.0f s, about %llu subsets searched", seconds, (unsigned long long)subsets);
   if (printed) (void)fprintf(stderr, ", %llu solutions printed", (unsigned long long)printed);
@@ -66,7 +67,7 @@ kii_status write_batch(void *context, const kii_batch *batch) {
   return KII_OK;
 }
 
-static void print_error(const Invocation *invocation) {
+void print_error(const Invocation *invocation) {
   const kii_error *error = &invocation->error;
   bool lists = invocation->command == SOLVE || invocation->command == SAMPLE || invocation->command == PICK || invocation->command == CLASSIFY;
   if (error->line) (void)fprintf(stderr, "%s:%u:%u: %s\n", error->file, error->line, error->column, error->message);

@@ -52,12 +52,11 @@ typedef struct {
   _Alignas(64) _Atomic int64_t bound;
 } Incumbent;
 
-/* Relaxed: the bound stands alone and only ever falls, and the finds are read after the threads have joined. */
+/* Relaxed: the finds are read after the threads have joined. */
 static bool lower_bound(void *context, void *local, Word word) {
   Incumbent *incumbent = context;
-  int64_t bound = scale_value(incumbent->scale, word) - 1, seen = atomic_load_explicit(&incumbent->bound, memory_order_relaxed);
-  while (bound < seen && !atomic_compare_exchange_weak_explicit(&incumbent->bound, &seen, bound, memory_order_relaxed, memory_order_relaxed)) {}
-  if (bound >= seen) return true;
+  int64_t bound = scale_value(incumbent->scale, word) - 1;
+  if (!bound_lower(&incumbent->bound, bound)) return true;
   Find *find = scope_copy(local, &(Find){NULL, bound + 1, {scope_copy(local, word.at, word.length * sizeof *word.at), word.length}}, sizeof(Find));
   find->next = atomic_exchange_explicit(&incumbent->finds, find, memory_order_relaxed);
   return true;
@@ -76,9 +75,10 @@ bool product_improve(Scope *scope, Job job, Product product, const Scale *scale,
 
 bool product_minimum(Scope *scope, Crew *crew, Product product, const Scale *scale, int64_t *minimum) {
   Best best = {.value = 2 * SUM_LIMIT};
-  product_improve(scope, (Job){.crew = crew}, product, scale, &best);
+  product_improve(scope, job_shared((Job){.crew = crew}), product, scale, &best);
+  if (crew->cluster) crew->cluster->agree(crew->cluster->user, &best.value);
   *minimum = best.value;
-  return best.improved;
+  return best.value < 2 * SUM_LIMIT;
 }
 
 /* The archive only grows. Each worker keeps its own front of the points that it has read. */

@@ -6,6 +6,8 @@
 #include "base/rules.h"
 #include "search/machine.h"
 
+#include <kii/solver.h>
+
 typedef struct Effort {
   uint64_t subsets, steals, waits;
   double idle_seconds;
@@ -16,6 +18,7 @@ typedef struct Crew {
   unsigned threads, most; /* `threads` may change between runs, but never rises above `most`, if that is set */
   void (*progress)(void *context, uint64_t subsets); /* optional; called now and then by the calling thread */
   void *context;
+  const kii_cluster *cluster; /* optional */
   Effort effort; /* of the searches so far */
   unsigned off;  /* for tests: the rules not to use */
   bool eager;    /* for tests: share work at every chance, however small the job */
@@ -28,8 +31,23 @@ typedef struct Job {
   uint32_t shard, shards;        /* from 0; no shards if 0 */
   uint64_t patience;             /* optional: a worker stops a visit after so much work */
   double deadline;               /* optional: or at this time */
-  const _Atomic int64_t *bound;  /* optional: the incumbent less one */
+  const kii_cluster *cluster;    /* optional: deals out the pieces of the shards */
+  _Atomic int64_t *bound;  /* optional: the incumbent less one */
 } Job;
+
+/* The job as this process's part of the crew's cluster, if there is one. */
+static inline Job job_shared(Job job) {
+  job.cluster = job.crew->cluster;
+  if (job.cluster) job.shard = job.cluster->index, job.shards = job.cluster->size;
+  return job;
+}
+
+/* Relaxed: the bound stands alone, and only ever falls. Returns whether it fell. */
+static inline bool bound_lower(_Atomic int64_t *bound, int64_t to) {
+  int64_t seen = atomic_load_explicit(bound, memory_order_relaxed);
+  while (to < seen && !atomic_compare_exchange_weak_explicit(bound, &seen, to, memory_order_relaxed, memory_order_relaxed)) {}
+  return to < seen;
+}
 
 typedef struct Search Search;
 

@@ -1,10 +1,11 @@
 /* One worker's depth-first search of a segment, and how it shares what is left. */
 #include "base/bits.h"
+#include "base/ratio.h"
 #include "search/engine.h"
 
 /* Work is counted in steps of the cheapest kind, and 64 bytes of output count as one. */
-enum { POLL_WORK = 128, FIRST_POLL_WORK = 24, GRAIN = 4096, STEAL_WORK = 256, PIECES_PER_SHARD = 4096 };
-static const double FLUSH_SECONDS = 0.02, PROGRESS_SECONDS = 0.1;
+enum { POLL_WORK = 128, FIRST_POLL_WORK = 24, GRAIN = 4096, STEAL_WORK = 256, PIECES_PER_SHARD = 4096, PIECES_PER_PROCESS = 256 };
+static const double FLUSH_SECONDS = 0.02, PROGRESS_SECONDS = 0.02;
 
 static void grow_frames(Worker *worker, size_t need) {
   RESERVE(&worker->scope, worker->frames, need);
@@ -26,8 +27,10 @@ INLINE bool enter_bounded(Worker *worker, uint32_t choice, int64_t bound, Subset
 
 INLINE bool enter_child(Worker *worker, uint32_t choice, Subset *subset) {
   const _Atomic int64_t *bound = worker->search->job.bound;
-  /* Relaxed: a stale bound only prunes less. */
-  return enter_bounded(worker, choice, bound ? atomic_load_explicit(bound, memory_order_relaxed) : 0, subset);
+  if (!bound) return enter_bounded(worker, choice, 0, subset);
+  /* Shards must see the same top of the tree, whatever they know of the optimum. Relaxed: a stale bound only prunes less. */
+  bool top = worker->top < worker->frames.count && worker->frames.at[worker->top].share > 0;
+  return enter_bounded(worker, choice, top ? 2 * SUM_LIMIT : atomic_load_explicit(bound, memory_order_relaxed), subset);
 }
 
 bool worker_enter(Worker *worker, uint32_t choice, Subset *subset) { return enter_child(worker, choice, subset); }
@@ -47,16 +50,24 @@ INLINE void push_frame(Worker *worker, const Subset *subset) {
 
 void worker_push(Worker *worker, const Subset *subset) { push_frame(worker, subset); }
 
+static bool claim_piece(const Job *job, uint64_t piece) {
+  int64_t bound = job->bound ? atomic_load_explicit(job->bound, memory_order_relaxed) : INT64_MAX;
+  bool claimed = job->cluster->claim(job->cluster->user, piece, &bound);
+  if (job->bound) bound_lower(job->bound, bound);
+  return claimed;
+}
+
 /* Shards agree on a cut through the tree, where a subset's share falls below a piece's, and deal out the pieces and
  * the solutions above them by the hash of their paths. Returns false for another shard's piece. */
-static bool take_share(Worker *worker, Subset *subset) {
+static bool take_share(Worker *worker, Subset *subset, bool again) {
   const Job *job = &worker->search->job;
   Frame *parent = &worker->frames.at[worker->top], *frame = parent + 1;
   frame->share = 0;
   if (parent->share == 0) return true;
   frame->path_hash = hash_bytes((uint64_t[]){parent->path_hash, parent->branch.taken}, 2 * sizeof(uint64_t));
   bool own = frame->path_hash % job->shards == job->shard;
-  if (parent->share * job->shards * PIECES_PER_SHARD < parent->choices) return own;
+  if (parent->share * job->shards * (job->cluster ? PIECES_PER_PROCESS : PIECES_PER_SHARD) < parent->choices)
+    return job->cluster && subset->choices ? again || claim_piece(job, frame->path_hash) : own;
   frame->share = parent->share / parent->choices;
   if (!own) subset->ready = 0;
   return true;
@@ -186,7 +197,7 @@ INLINE void descend(Worker *worker, size_t floor, const Goal goal) {
       continue;
     }
     Subset subset;
-    if (!enter_child(worker, frame->branch.next++, &subset) || (sharded && !take_share(worker, &subset))) continue;
+    if (!enter_child(worker, frame->branch.next++, &subset) || (sharded && !take_share(worker, &subset, false))) continue;
     if (goal == COUNTING) {
       if (subset.choices) count_enter(worker, &subset);
       else count_add(worker, &worker->frames.at[worker->top], (uint64_t)subset.ready * subset.width);
@@ -219,7 +230,7 @@ static void follow_path(Worker *worker, const Segment *segment) {
     shared = 0;
     Subset subset;
     if (d && branch.taken >= frame->choices) fail(&worker->scope, KII_BAD_INPUT, "the cursor does not belong to this problem");
-    if (!enter_bounded(worker, branch.taken, branch.bound, &subset) || (worker->search->job.shards > 1 && !take_share(worker, &subset))) return;
+    if (!enter_bounded(worker, branch.taken, branch.bound, &subset) || (worker->search->job.shards > 1 && !take_share(worker, &subset, true))) return;
     push_frame(worker, &subset);
   }
 }
