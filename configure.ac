@@ -8,11 +8,12 @@ AM_SILENT_RULES([yes])
 
 : "${CFLAGS=-O3 -g}"
 AC_PROG_CC
-AC_PROG_CXX
 AC_CANONICAL_HOST
 AM_PROG_AR
 LT_INIT([pic-only])
 AC_CHECK_TOOL([OBJCOPY], [objcopy], [false])
+AC_ARG_VAR([PYTHON], [the Python that runs the tests; it needs jsonschema])
+AC_PATH_PROG([PYTHON], [python3], [python3], [/usr/bin:$PATH])
 PKG_PROG_PKG_CONFIG
 PKG_INSTALLDIR
 

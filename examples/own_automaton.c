@@ -34,7 +34,8 @@ static kii_status add(kii_context *context, kii_callbacks callbacks, kii_problem
   kii_problem *knowledge = NULL, *before = *problem;
   *problem = NULL;
   kii_status status = kii_automaton_from_callbacks(context, &callbacks, &automaton, error);
-  if (!status) status = (callbacks.is_relation ? kii_automaton_prefer : kii_automaton_require)(automaton, &knowledge, error);
+  if (!status)
+    status = (callbacks.is_relation ? kii_automaton_prefer : kii_automaton_require)(automaton, &knowledge, error);
   if (!status) status = kii_problem_integrate(before, knowledge, problem, error);
   kii_problem_release(before);
   kii_problem_release(knowledge);
@@ -54,7 +55,9 @@ int main(void) {
   kii_error error;
   kii_status status = kii_problem_read(context, &source, &problem, &error);
   if (!status) status = add(context, (kii_callbacks){.step = step_remainder, .accepts = is_multiple}, &problem, &error);
-  if (!status) status = add(context, (kii_callbacks){.step = step_digits, .accepts = has_less, .is_relation = 1}, &problem, &error);
+  if (!status)
+    status =
+        add(context, (kii_callbacks){.step = step_digits, .accepts = has_less, .is_relation = 1}, &problem, &error);
   if (!status) status = kii_solver_new(problem, NULL, &solver, &error);
   if (!status) status = kii_solve(solver, KII_ALL, print, stdout, &error);
   if (status) (void)fprintf(stderr, "%s\n", error.message);

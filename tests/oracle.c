@@ -20,7 +20,8 @@ static Amount random_sum(Model *model) {
   static const struct {
     const char *text;
     int64_t sixths;
-  } factors[] = {{"+ ", 6}, {"+ ", 6}, {"+ ", 6}, {"+ 2*", 12}, {"+ 0.5*", 3}, {"+ 1/3*", 2}, {"- ", -6}, {"- 1.5*", -9}};
+  } factors[] = {{"+ ", 6},     {"+ ", 6},     {"+ ", 6},  {"+ 2*", 12},
+                 {"+ 0.5*", 3}, {"+ 1/3*", 2}, {"- ", -6}, {"- 1.5*", -9}};
   Amount sum = {"", NEW(scratch, int64_t, model->count)};
   for (uint32_t parts = 1 + chance(40) + chance(15); parts; parts--) {
     Amount measure = model->measure(model);
@@ -36,8 +37,10 @@ Fact random_limit(Model *model) {
   Amount sum = random_sum(model);
   int64_t limit = model->count ? sum.values[below((uint32_t)model->count)] : 0;
   const char *comparison = comparisons[below(LENGTH(comparisons))];
-  Fact fact = {format("require%s %s %lld/%d", sum.text, comparison, (long long)limit, SIXTHS), NEW(scratch, bool, model->count)};
-  for (size_t h = 0; h < model->count; h++) fact.holds[h] = strchr(comparison, sum.values[h] < limit ? '<' : sum.values[h] > limit ? '>' : '=') != NULL;
+  Fact fact = {format("require%s %s %lld/%d", sum.text, comparison, (long long)limit, SIXTHS),
+               NEW(scratch, bool, model->count)};
+  for (size_t h = 0; h < model->count; h++)
+    fact.holds[h] = strchr(comparison, sum.values[h] < limit ? '<' : sum.values[h] > limit ? '>' : '=') != NULL;
   return fact;
 }
 
@@ -55,14 +58,19 @@ static const char *prefer_sums(Model *model, size_t width) {
   for (size_t h = 0; h < model->count; h++)
     if (before[h]) best = MIN(best, sums[0].values[h]);
   for (size_t x = 0; x < model->count; x++) {
-    if (width == 1 && before[x]) model->alive[x] = percent ? 4 * (sums[0].values[x] - best) <= margin * llabs(best) : sums[0].values[x] - best <= margin * SIXTHS / 2;
+    if (width == 1 && before[x])
+      model->alive[x] = percent ? 4 * (sums[0].values[x] - best) <= margin * llabs(best)
+                                : sums[0].values[x] - best <= margin * SIXTHS / 2;
     for (size_t y = 0; width > 1 && y < model->count && model->alive[x]; y++) {
       bool no_worse = before[y], better = false;
-      for (size_t d = 0; d < width; d++) no_worse &= sums[d].values[y] <= sums[d].values[x], better |= sums[d].values[y] < sums[d].values[x];
+      for (size_t d = 0; d < width; d++)
+        no_worse &= sums[d].values[y] <= sums[d].values[x], better |= sums[d].values[y] < sums[d].values[x];
       model->alive[x] = !(no_worse && better);
     }
   }
-  return width > 1 ? format("pareto(%s)", text) : percent ? format("%s within %d%%", text, (int)margin * 25) : format("%s within %d/2", text, (int)margin);
+  return width > 1 ? format("pareto(%s)", text)
+         : percent ? format("%s within %d%%", text, (int)margin * 25)
+                   : format("%s within %d/2", text, (int)margin);
 }
 
 /* Whatever a survivor reaches along the relations, through all of H, is beaten. */
@@ -86,7 +94,8 @@ void model_prefer(Model *model) {
     bool of_sums = chance(45);
     united = of_sums || chance(75) ? 1 : united;
     for (size_t r = 0; r < united; r++) {
-      relations[r] = of_sums ? (Relation){prefer_sums(model, chance(70) ? 1 : 2 + chance(25)), NULL} : model->relation(model);
+      relations[r] =
+          of_sums ? (Relation){prefer_sums(model, chance(70) ? 1 : 2 + chance(25)), NULL} : model->relation(model);
       statements[r] = format("%s %s", stage ? format("%s then", statements[r]) : "prefer", relations[r].text);
     }
     if (!of_sums) prefer_relations(model, relations, united);
@@ -172,7 +181,9 @@ static void check_size_order(const Model *model, const kii_problem *problem, con
   }
 }
 
-static void expect_answer(int answer, bool wanted, const char *what) { expect_text(answer ? "true" : "false", wanted ? "true" : "false", what); }
+static void expect_answer(int answer, bool wanted, const char *what) {
+  expect_text(answer ? "true" : "false", wanted ? "true" : "false", what);
+}
 
 static void check_hypothesis(const Model *model, kii_solver *solver, size_t h) {
   const char *name = model->names.at[h], *why = NULL;
@@ -180,9 +191,13 @@ static void check_hypothesis(const Model *model, kii_solver *solver, size_t h) {
   OK(kii_is_member(solver, name, &answer, &last_error));
   expect_answer(answer, model->alive[h], format("member '%s'", name));
   OK(kii_explain(solver, name, &answer, &why, &last_error));
-  const char *wanted = model->alive[h] ? "It is a solution" : model->constrained[h] ? "this beats it:\n  " : "It breaks", *found = strstr(why, wanted);
+  const char *wanted = model->alive[h]         ? "It is a solution"
+                       : model->constrained[h] ? "this beats it:\n  "
+                                               : "It breaks",
+             *found = strstr(why, wanted);
   if (!found) expect_text(why, wanted, format("explaining '%s'", name));
-  else if (!model->alive[h] && model->constrained[h]) assert_true(model->constrained[index_of(model, found + strlen(wanted))]);
+  else if (!model->alive[h] && model->constrained[h])
+    assert_true(model->constrained[index_of(model, found + strlen(wanted))]);
 }
 
 static void check_queries(Model *model, const kii_problem *problem, kii_solver *solver, size_t total) {
@@ -196,7 +211,8 @@ static void check_queries(Model *model, const kii_problem *problem, kii_solver *
   expect_answer(answer, !total, "whether there is a conflict");
   for (size_t tries = 0; model->count && tries < 3; tries++) {
     size_t h = below((uint32_t)model->count);
-    for (size_t i = 0; tries && i < model->count && !(tries == 1 ? model->alive : model->constrained)[h]; i++) h = (h + 1) % model->count;
+    for (size_t i = 0; tries && i < model->count && !(tries == 1 ? model->alive : model->constrained)[h]; i++)
+      h = (h + 1) % model->count;
     check_hypothesis(model, chance(50) ? solver : solver_for(problem, (kii_options){.threads = 1}), h);
   }
   Fact fact = model->fact(model);
@@ -204,7 +220,8 @@ static void check_queries(Model *model, const kii_problem *problem, kii_solver *
   test_case = format("%s--only %s", test_case, fact.text);
   OK(kii_is_subset(solver, problem_of(fact.text), &answer, &last_error));
   expect_answer(answer, line_count(filtered) == total, "subset");
-  check_listing(solver_for(problem, (kii_options){.threads = 1, .only = problem_of(fact.text)}), filtered, "the filtered listing");
+  check_listing(solver_for(problem, (kii_options){.threads = 1, .only = problem_of(fact.text)}), filtered,
+                "the filtered listing");
 }
 
 void model_check(Model *model) {
@@ -213,8 +230,11 @@ void model_check(Model *model) {
   kii_solver *plain = solver_for(problem, (kii_options){.threads = 1});
   check_listing(plain, wanted, "the listing");
   unsigned rules[] = {1U << below(RULE_COUNT), below(1U << RULE_COUNT), (1U << RULE_COUNT) - 1};
-  for (size_t i = 0; i < LENGTH(rules); i++) check_listing(eager_solver(problem, (kii_options){.threads = 1}, rules[i]), wanted, format("the listing without rules %x", rules[i]));
-  if (model->convex) check_listing(solver_for(problem, (kii_options){.threads = 1, .convex = 1}), wanted, "the convex listing");
+  for (size_t i = 0; i < LENGTH(rules); i++)
+    check_listing(eager_solver(problem, (kii_options){.threads = 1}, rules[i]), wanted,
+                  format("the listing without rules %x", rules[i]));
+  if (model->convex)
+    check_listing(solver_for(problem, (kii_options){.threads = 1, .convex = 1}), wanted, "the convex listing");
   if (chance(30)) check_threads(problem, plain, wanted);
   check_size_order(model, problem, wanted);
   check_queries(model, problem, plain, line_count(wanted));

@@ -52,7 +52,9 @@ void put_file(const char *name, const char *content) {
 
 kii_context *test_context(void) { return context ? context : (context = kii_context_new()); }
 
-kii_source source_of(const char *text) { return (kii_source){.name = "p", .text = text, .files = files, .file_count = file_count, .sealed = 1}; }
+kii_source source_of(const char *text) {
+  return (kii_source){.name = "p", .text = text, .files = files, .file_count = file_count, .sealed = 1};
+}
 
 static void print_case(void) {
   (void)fprintf(stderr, "%s\n", test_case);
@@ -114,7 +116,9 @@ const char *counted(kii_solver *solver) {
   return format("%s", count);
 }
 
-static int compare_lines(const void *a, const void *b) { return slice_compare_natural(*(const Slice *)a, *(const Slice *)b); }
+static int compare_lines(const void *a, const void *b) {
+  return slice_compare_natural(*(const Slice *)a, *(const Slice *)b);
+}
 
 size_t line_count(const char *text) {
   size_t count = 0;
@@ -140,7 +144,8 @@ const char *error_of(const char *text) {
   kii_solver *solver = NULL;
   const char *count = NULL;
   kii_error error;
-  if (!kii_problem_read(test_context(), &source, &problem, &error) && !kii_solver_new(problem, NULL, &solver, &error)) kii_count(solver, &count, &error);
+  if (!kii_problem_read(test_context(), &source, &problem, &error) && !kii_solver_new(problem, NULL, &solver, &error))
+    kii_count(solver, &count, &error);
   kii_solver_free(solver);
   kii_problem_release(problem);
   return error.status ? format("%s:%u:%u: %s", error.file, error.line, error.column, error.message) : "no error";
@@ -148,5 +153,6 @@ const char *error_of(const char *text) {
 
 void expect_error(const char *text, const char *position, const char *words) {
   const char *error = error_of(test_case = text);
-  if (strncmp(error, position, strlen(position)) != 0 || !strstr(error, words)) expect_text(error, format("%s ... %s ...", position, words), "the error");
+  if (strncmp(error, position, strlen(position)) != 0 || !strstr(error, words))
+    expect_text(error, format("%s ... %s ...", position, words), "the error");
 }

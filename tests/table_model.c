@@ -11,7 +11,9 @@ static Piece new_selector(size_t f, const char *relation, const char *value, uns
   return (Piece){term.text, admits, term.selectors};
 }
 
-static Piece together(Piece a, Piece b) { return (Piece){format("%s%s", a.text, b.text), a.admits & b.admits, a.selectors | b.selectors}; }
+static Piece together(Piece a, Piece b) {
+  return (Piece){format("%s%s", a.text, b.text), a.admits & b.admits, a.selectors | b.selectors};
+}
 
 static void ordered_trait(Model *model, size_t f, Trait *trait) {
   uint32_t sides = chance(75) ? 3 : 1 + below(2);
@@ -19,7 +21,8 @@ static void ordered_trait(Model *model, size_t f, Trait *trait) {
   model_state(model, format("feature f%zu cuts %s", f, trait->values == 3 ? "1 2" : "1 2 3"));
   if (sides < 3) model_state(model, format("feature f%zu %s", f, sides == 1 ? "increasing" : "decreasing"));
   if ((trait->tolerance = chance(30))) model_state(model, format("feature f%zu tolerance 1", f));
-  for (unsigned v = 1; sides & 1 && v < trait->values; v++) PUSH(scratch, trait->pieces, new_selector(f, ">=", format("%u", v), all >> v << v));
+  for (unsigned v = 1; sides & 1 && v < trait->values; v++)
+    PUSH(scratch, trait->pieces, new_selector(f, ">=", format("%u", v), all >> v << v));
   for (size_t v = 1, lower = trait->pieces.count; sides & 2 && v < trait->values; v++) {
     Piece upper = new_selector(f, "<", format("%zu", v), (1U << v) - 1);
     for (size_t p = 0; p < lower; p++)
@@ -36,7 +39,8 @@ static bool has_piece(const Trait *trait, unsigned admits) {
 static void nominal_trait(Model *model, size_t f, Trait *trait) {
   unsigned all = (1U << trait->values) - 1;
   model_state(model, format("feature f%zu values %.*s", f, 2 * (int)trait->values - 1, "a b c d"));
-  for (unsigned v = 0; v < trait->values; v++) PUSH(scratch, trait->pieces, new_selector(f, "=", format("%c", 'a' + v), 1U << v));
+  for (unsigned v = 0; v < trait->values; v++)
+    PUSH(scratch, trait->pieces, new_selector(f, "=", format("%c", 'a' + v), 1U << v));
   for (unsigned g = 0, groups = trait->values > 2 && chance(45) ? 1 + below(3) : 0; g < groups; g++) {
     unsigned members = 1 + below(all);
     const char *list = "";
@@ -46,7 +50,8 @@ static void nominal_trait(Model *model, size_t f, Trait *trait) {
     PUSH(scratch, trait->pieces, new_selector(f, "=", format("g%u", g), members));
   }
   Piece excluding[4];
-  for (unsigned v = 0; table.rules && trait->values > 2 && v < trait->values; v++) excluding[v] = new_selector(f, "!=", format("%c", 'a' + v), all ^ 1U << v);
+  for (unsigned v = 0; table.rules && trait->values > 2 && v < trait->values; v++)
+    excluding[v] = new_selector(f, "!=", format("%c", 'a' + v), all ^ 1U << v);
   for (unsigned out = 1; table.rules && out < all; out++) {
     Piece piece = trait->pieces.at[0];
     if (ones(out) + 2 > trait->values || has_piece(trait, all ^ out)) continue;
@@ -57,10 +62,12 @@ static void nominal_trait(Model *model, size_t f, Trait *trait) {
 
 static void list_terms(Term term, size_t f) {
   if (f == table.features || f == MOST_FEATURES) {
-    PUSH(scratch, table.terms, {*term.text ? term.text : "true", {term.admits[0], term.admits[1], term.admits[2]}, term.selectors});
+    PUSH(scratch, table.terms,
+         {*term.text ? term.text : "true", {term.admits[0], term.admits[1], term.admits[2]}, term.selectors});
     return;
   }
-  for (const Piece *piece = table.traits[f].pieces.at; piece < table.traits[f].pieces.at + table.traits[f].pieces.count; piece++) {
+  for (const Piece *piece = table.traits[f].pieces.at; piece < table.traits[f].pieces.at + table.traits[f].pieces.count;
+       piece++) {
     Term longer = term;
     longer.text = format("%s%s", term.text, piece->text);
     longer.admits[f] = piece->admits;
@@ -88,7 +95,8 @@ static void list_rule_sets(Model *model, uint32_t *terms, size_t count, const ch
   for (uint32_t t = count ? terms[count - 1] + 1 : 0; t < table.terms.count; t++) {
     const Term *term = &table.terms.at[t];
     bool apart = true;
-    for (size_t i = 0; i < count; i++) apart &= !term_includes(term, &table.terms.at[terms[i]]) && !term_includes(&table.terms.at[terms[i]], term);
+    for (size_t i = 0; i < count; i++)
+      apart &= !term_includes(term, &table.terms.at[terms[i]]) && !term_includes(&table.terms.at[terms[i]], term);
     terms[count] = t;
     if (apart) list_rule_sets(model, terms, count + 1, count ? format("%s or %s", text, term->text) : term->text);
   }
@@ -96,7 +104,8 @@ static void list_rule_sets(Model *model, uint32_t *terms, size_t count, const ch
 
 const char *table_row(const unsigned *cells) {
   const char *text = "";
-  for (size_t f = 0; f < table.features; f++) text = format("%s%c,", text, cells[f] == MISSING ? '?' : (table.traits[f].ordered ? '0' : 'a') + (int)cells[f]);
+  for (size_t f = 0; f < table.features; f++)
+    text = format("%s%c,", text, cells[f] == MISSING ? '?' : (table.traits[f].ordered ? '0' : 'a') + (int)cells[f]);
   return text;
 }
 
@@ -106,11 +115,15 @@ static void random_rows(Model *model) {
   bool weighted = chance(30);
   table.rows = 2 + below(MOST_ROWS - 1);
   for (size_t r = 0; r < table.rows; r++) {
-    for (size_t f = 0; f < table.features; f++) table.cells[r][f] = table.traits[f].ordered && r == f % 2 ? 0U : chance(6) ? (uint32_t)MISSING : below(table.traits[f].values);
+    for (size_t f = 0; f < table.features; f++)
+      table.cells[r][f] = table.traits[f].ordered && r == f % 2 ? 0U
+                          : chance(6)                           ? (uint32_t)MISSING
+                                                                : below(table.traits[f].values);
     table.positive[r] = chance(45);
     table.marked[r] = chance(50);
     table.weights[r] = weighted ? below(5) : 2;
-    text = format("%s%s%s,%d/2,%s\n", text, table_row(table.cells[r]), table.marked[r] ? "yes" : "no", (int)table.weights[r], table.positive[r] ? "yes" : "no");
+    text = format("%s%s%s,%d/2,%s\n", text, table_row(table.cells[r]), table.marked[r] ? "yes" : "no",
+                  (int)table.weights[r], table.positive[r] ? "yes" : "no");
   }
   put_file("t.csv", text);
   model_state(model, "table \"t.csv\" class label positive yes weight w\nfeature mark ignore");
@@ -150,9 +163,12 @@ static bool some_instance_is(Word hypothesis, unsigned *cells, size_t f, bool co
   unsigned seen = cells[f], reach = seen == MISSING ? 0 : table.traits[f].tolerance;
   bool found = false;
   for (cells[f] = seen - MIN(seen, reach); cells[f] <= seen + reach; cells[f]++)
-    found |= (cells[f] == seen || cells[f] < table.traits[f].values) && some_instance_is(hypothesis, cells, f + 1, covered);
+    found |=
+        (cells[f] == seen || cells[f] < table.traits[f].values) && some_instance_is(hypothesis, cells, f + 1, covered);
   cells[f] = seen;
   return found;
 }
 
-bool covers_row(Word hypothesis, size_t row) { return some_instance_is(hypothesis, table.cells[row], 0, table.positive[row]) == table.positive[row]; }
+bool covers_row(Word hypothesis, size_t row) {
+  return some_instance_is(hypothesis, table.cells[row], 0, table.positive[row]) == table.positive[row];
+}

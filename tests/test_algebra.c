@@ -14,7 +14,9 @@ static size_t length_of(size_t w) { return (size_t)(63 - __builtin_clzll(w + 1))
 
 static const char *text_of(size_t w) { return w ? format("%s%c", text_of((w - 1) / 2), 'a' + (int)((w - 1) % 2)) : ""; }
 
-static size_t joined(size_t a, size_t b) { return ((a + 1) << length_of(b)) + (b + 1 - ((size_t)1 << length_of(b))) - 1; }
+static size_t joined(size_t a, size_t b) {
+  return ((a + 1) << length_of(b)) + (b + 1 - ((size_t)1 << length_of(b))) - 1;
+}
 
 static void release(void *automaton) { kii_automaton_release(automaton); }
 
@@ -64,32 +66,43 @@ static int language_accepts(void *user, uint64_t state) { return ((Value *)user)
 static int relation_accepts(void *user, uint64_t state) { return ((Value *)user)->has[state / COUNT][state % COUNT]; }
 
 static Value *random_value(bool relation, unsigned depth) {
-  static const kii_operation of_languages[] = {KII_UNION, KII_INTERSECTION, KII_CONCATENATION, KII_COMPLEMENT, KII_STAR, KII_FIRST, KII_SECOND, KII_MINIMAL};
-  static const kii_operation of_relations[] = {KII_UNION, KII_INTERSECTION, KII_PRODUCT, KII_COMPLEMENT, KII_CLOSURE, KII_MINIMAL};
+  static const kii_operation of_languages[] = {KII_UNION, KII_INTERSECTION, KII_CONCATENATION, KII_COMPLEMENT,
+                                               KII_STAR,  KII_FIRST,        KII_SECOND,        KII_MINIMAL};
+  static const kii_operation of_relations[] = {KII_UNION,      KII_INTERSECTION, KII_PRODUCT,
+                                               KII_COMPLEMENT, KII_CLOSURE,      KII_MINIMAL};
   Value *value = NEW(scratch, Value, 1);
   size_t rows = relation ? COUNT : 1;
   if (!depth) {
     for (size_t i = 0; i < rows * COUNT; i++) value->has[i / COUNT][i % COUNT] = chance(relation ? 4 : 30);
-    value->automaton = from_callbacks((kii_callbacks){value, 0, step_table, relation ? relation_accepts : language_accepts, relation});
+    value->automaton =
+        from_callbacks((kii_callbacks){value, 0, step_table, relation ? relation_accepts : language_accepts, relation});
     return value;
   }
-  kii_operation operation = relation ? of_relations[below(LENGTH(of_relations))] : of_languages[below(LENGTH(of_languages))];
+  kii_operation operation =
+      relation ? of_relations[below(LENGTH(of_relations))] : of_languages[below(LENGTH(of_languages))];
   bool inner = operation == KII_FIRST || operation == KII_SECOND || (relation && operation != KII_PRODUCT);
-  Value *a = random_value(inner, below(depth)), *b = operation <= KII_PRODUCT ? random_value(inner, below(depth)) : NULL;
+  Value *a = random_value(inner, below(depth)),
+        *b = operation <= KII_PRODUCT ? random_value(inner, below(depth)) : NULL;
   value->has[0][0] = operation == KII_STAR;
   for (size_t i = 0; i < (size_t)COUNT * COUNT; i++) {
     size_t y = i / COUNT, x = i % COUNT;
-    if (b && operation <= KII_INTERSECTION) value->has[y][x] = operation == KII_UNION ? a->has[y][x] || b->has[y][x] : a->has[y][x] && b->has[y][x];
+    if (b && operation <= KII_INTERSECTION)
+      value->has[y][x] = operation == KII_UNION ? a->has[y][x] || b->has[y][x] : a->has[y][x] && b->has[y][x];
     if (b && operation == KII_PRODUCT) value->has[y][x] = a->has[0][y] && b->has[0][x];
-    if (b && operation == KII_CONCATENATION && joined(y, x) < COUNT) value->has[0][joined(y, x)] |= a->has[0][y] && b->has[0][x];
+    if (b && operation == KII_CONCATENATION && joined(y, x) < COUNT)
+      value->has[0][joined(y, x)] |= a->has[0][y] && b->has[0][x];
     if (operation == KII_STAR && joined(y, x) < COUNT) value->has[0][joined(y, x)] |= value->has[0][y] && a->has[0][x];
-    if (operation == KII_COMPLEMENT || operation >= KII_CLOSURE) value->has[y][x] = a->has[y][x] != (operation == KII_COMPLEMENT);
-    if (operation == KII_FIRST || operation == KII_SECOND) value->has[0][operation == KII_FIRST ? y : x] |= a->has[y][x];
+    if (operation == KII_COMPLEMENT || operation >= KII_CLOSURE)
+      value->has[y][x] = a->has[y][x] != (operation == KII_COMPLEMENT);
+    if (operation == KII_FIRST || operation == KII_SECOND)
+      value->has[0][operation == KII_FIRST ? y : x] |= a->has[y][x];
   }
   for (size_t i = 0; operation == KII_CLOSURE && i < (size_t)COUNT * COUNT * COUNT; i++)
-    value->has[i / COUNT % COUNT][i % COUNT] |= value->has[i / COUNT % COUNT][i / COUNT / COUNT] && value->has[i / COUNT / COUNT][i % COUNT];
+    value->has[i / COUNT % COUNT][i % COUNT] |=
+        value->has[i / COUNT % COUNT][i / COUNT / COUNT] && value->has[i / COUNT / COUNT][i % COUNT];
   kii_automaton *brief = parsed("/.{0,3}/", false);
-  value->automaton = applied(KII_INTERSECTION, applied(operation, a->automaton, b ? b->automaton : NULL), relation ? applied(KII_PRODUCT, brief, brief) : brief);
+  value->automaton = applied(KII_INTERSECTION, applied(operation, a->automaton, b ? b->automaton : NULL),
+                             relation ? applied(KII_PRODUCT, brief, brief) : brief);
   return value;
 }
 
@@ -110,13 +123,16 @@ static void operations_agree_with_sets(void **state) {
     kii_problem *problem = with(problem_of(space), language->automaton, false);
     expect_strings(problem, language->has[0]);
     bool beaten[COUNT] = {0}, left[COUNT];
-    for (size_t i = 0; i < (size_t)COUNT * COUNT * COUNT; i++) beaten[i % COUNT] |= (language->has[0][i / COUNT % COUNT] || beaten[i / COUNT % COUNT]) && relation->has[i / COUNT % COUNT][i % COUNT];
+    for (size_t i = 0; i < (size_t)COUNT * COUNT * COUNT; i++)
+      beaten[i % COUNT] |= (language->has[0][i / COUNT % COUNT] || beaten[i / COUNT % COUNT]) &&
+                           relation->has[i / COUNT % COUNT][i % COUNT];
     for (size_t w = 0; w < COUNT; w++) left[w] = language->has[0][w] && !beaten[w];
     expect_strings(with(problem, relation->automaton, true), left);
     int same = 0;
     OK(kii_automaton_equivalent(problem_of(space), language->automaton, other->automaton, NULL, &same, &last_error));
     assert_int_equal(same, !memcmp(language->has[0], other->has[0], COUNT));
-    OK(kii_automaton_equivalent(problem_of(space), relation->automaton, applied(KII_MINIMAL, relation->automaton, NULL), NULL, &same, &last_error));
+    OK(kii_automaton_equivalent(problem_of(space), relation->automaton, applied(KII_MINIMAL, relation->automaton, NULL),
+                                NULL, &same, &last_error));
     assert_true(same);
   }
 }
@@ -127,10 +143,13 @@ static void closures_over_infinite_languages(void **state) {
   kii_automaton *step = parsed("/<=>*<a:b><=>*/", true), *many = parsed("/<=>*<a:b>(<=>|<a:b>)*/", true);
   OK(kii_automaton_equivalent(problem_of(space), applied(KII_CLOSURE, many, NULL), many, NULL, &same, &last_error));
   assert_true(same);
-  OK(kii_automaton_equivalent(problem_of(space), applied(KII_SECOND, step, NULL), parsed("/.*b.*/", false), NULL, &same, &last_error));
+  OK(kii_automaton_equivalent(problem_of(space), applied(KII_SECOND, step, NULL), parsed("/.*b.*/", false), NULL, &same,
+                              &last_error));
   assert_true(same);
   const char *count = NULL;
-  assert_int_equal(kii_count(solver_of("space strings \"ab\"\nrequire /(ab)*/\nprefer pairs /<=>*<a:b><b:a><=>*/"), &count, &last_error), KII_WORK_LIMIT);
+  assert_int_equal(kii_count(solver_of("space strings \"ab\"\nrequire /(ab)*/\nprefer pairs /<=>*<a:b><b:a><=>*/"),
+                             &count, &last_error),
+                   KII_WORK_LIMIT);
   assert_non_null(strstr(last_error.message, "closure"));
 }
 
@@ -145,19 +164,24 @@ static int is_zero(void *user, uint64_t state) { return !user && !state; }
 static void own_automaton_over_sets(void **state) {
   put_file("e.dat", "1 2\n4 5\n");
   kii_automaton *thirds = from_callbacks((kii_callbacks){.step = step_items, .accepts = is_zero});
-  kii_solver *solver = solver_for(with(problem_of("space sets\nhit \"e.dat\"\nprefer minimal"), thirds, false), (kii_options){.threads = 8});
+  kii_solver *solver = solver_for(with(problem_of("space sets\nhit \"e.dat\"\nprefer minimal"), thirds, false),
+                                  (kii_options){.threads = 8});
   solver->crew.eager = true;
   assert_string_equal(sorted_lines(listed(solver, KII_ALL)), "1 5\n2 4\n");
-  solver = solver_for(problem_of("space sets\navoid \"e.dat\"\nprefer maximal"), (kii_options){.only = with(NULL, thirds, false)});
+  solver = solver_for(problem_of("space sets\navoid \"e.dat\"\nprefer maximal"),
+                      (kii_options){.only = with(NULL, thirds, false)});
   assert_string_equal(sorted_lines(listed(solver, KII_ALL)), "1 5\n2 4\n");
   const char *count = NULL;
-  solver = solver_for(with(problem_of("space sets\nitems 1"), from_callbacks((kii_callbacks){state, 0, step_items, is_zero, 0}), false), (kii_options){0});
+  solver = solver_for(
+      with(problem_of("space sets\nitems 1"), from_callbacks((kii_callbacks){state, 0, step_items, is_zero, 0}), false),
+      (kii_options){0});
   assert_int_equal(kii_count(solver, &count, NULL), KII_CALLBACK_FAILED);
   kii_automaton *wrong = NULL;
   assert_int_equal(kii_automaton_apply(KII_CLOSURE, thirds, NULL, &wrong, NULL), KII_BAD_INPUT);
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {TEST(operations_agree_with_sets), TEST(closures_over_infinite_languages), TEST(own_automaton_over_sets)};
+  const struct CMUnitTest tests[] = {TEST(operations_agree_with_sets), TEST(closures_over_infinite_languages),
+                                     TEST(own_automaton_over_sets)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -20,8 +20,12 @@ static void *counted_block(void *block) {
 }
 
 void *__wrap_malloc(size_t size) { return countdown-- ? counted_block(__real_malloc(size)) : NULL; }
-void *__wrap_calloc(size_t count, size_t size) { return countdown-- ? counted_block(__real_calloc(count, size)) : NULL; }
-void *__wrap_realloc(void *block, size_t size) { return !block ? __wrap_malloc(size) : countdown-- ? __real_realloc(block, size) : NULL; }
+void *__wrap_calloc(size_t count, size_t size) {
+  return countdown-- ? counted_block(__real_calloc(count, size)) : NULL;
+}
+void *__wrap_realloc(void *block, size_t size) {
+  return !block ? __wrap_malloc(size) : countdown-- ? __real_realloc(block, size) : NULL;
+}
 
 void __wrap_free(void *block) {
   outstanding -= block != NULL;
@@ -58,9 +62,11 @@ static void failed_allocations_leak_nothing(void **state) {
   put_file("e.dat", "a b\nb c d\n");
   put_file("t.csv", "a,b,c\n1,x,yes\n2,y,no\n3,x,no\n");
   put_file("t.pl", "g(X) :- b(X, x) ; a(X, V), V < 2.\n");
-  const char *problems[] = {"space sets\nhit \"e.dat\"\ndistinguish \"t.csv\"\nprefer minimal then pareto(min size, max count(d))",
-                            "space strings \"ab\" matching near(/aab/, edit 1)\nprefer pairs /<=>*<a:b><=>*/ then min length",
-                            "space rules\ntable \"t.csv\" class c positive yes\ntheory \"t.pl\" goal g overgeneral\nprefer min errors then general"};
+  const char *problems[] = {
+      "space sets\nhit \"e.dat\"\ndistinguish \"t.csv\"\nprefer minimal then pareto(min size, max count(d))",
+      "space strings \"ab\" matching near(/aab/, edit 1)\nprefer pairs /<=>*<a:b><=>*/ then min length",
+      "space rules\ntable \"t.csv\" class c positive yes\ntheory \"t.pl\" goal g overgeneral\nprefer min errors then "
+      "general"};
   for (size_t p = 0; p < LENGTH(problems); p++) {
     uint64_t wanted = 0;
     long before = outstanding;
@@ -91,13 +97,17 @@ static void limits_stop_the_work(void **state) {
   kii_cancel *cancel = kii_cancel_new();
   const char *count = NULL;
   uint64_t total = 0;
-  assert_int_equal(kii_solve(solver_for(huge, (kii_options){.limits.cancel = cancel}), KII_ALL, cancel_at_once, cancel, NULL), KII_CANCELLED);
-  assert_int_equal(kii_solve(solver_for(huge, (kii_options){.limits.seconds = 0.05}), KII_ALL, tally, &total, NULL), KII_TIME_LIMIT);
+  assert_int_equal(
+      kii_solve(solver_for(huge, (kii_options){.limits.cancel = cancel}), KII_ALL, cancel_at_once, cancel, NULL),
+      KII_CANCELLED);
+  assert_int_equal(kii_solve(solver_for(huge, (kii_options){.limits.seconds = 0.05}), KII_ALL, tally, &total, NULL),
+                   KII_TIME_LIMIT);
   kii_solver *solver = solver_for(huge, (kii_options){0});
   assert_int_equal(kii_solve(solver, KII_ALL, stop_at_once, NULL, NULL), KII_STOPPED);
   assert_string_equal(counted(solver), "19928148895209409152340197376");
   assert_int_equal(kii_begin(solver, 1, "0.0.0.1", NULL), KII_BAD_INPUT);
-  solver = solver_for(problem_of("space strings \"ab\" matching /.*a.{30}.*/ & /.{90}/ & ~/.*b.{29}b.*/"), (kii_options){.limits.bytes = 8 << 20});
+  solver = solver_for(problem_of("space strings \"ab\" matching /.*a.{30}.*/ & /.{90}/ & ~/.*b.{29}b.*/"),
+                      (kii_options){.limits.bytes = 8 << 20});
   assert_int_equal(kii_count(solver, &count, NULL), KII_MEMORY_LIMIT);
   kii_cancel_free(cancel);
 }
@@ -109,7 +119,8 @@ static void *extend_and_list(void *problem) {
   kii_problem *more = NULL, *both = NULL;
   kii_solver *solver = NULL;
   uint64_t total = 0;
-  if (!kii_problem_read(test_context(), &(kii_source){.text = "forbid /A.*/"}, &more, NULL) && !kii_problem_integrate(problem, more, &both, NULL) &&
+  if (!kii_problem_read(test_context(), &(kii_source){.text = "forbid /A.*/"}, &more, NULL) &&
+      !kii_problem_integrate(problem, more, &both, NULL) &&
       !kii_solver_new(both, &(kii_options){.threads = 2}, &solver, NULL)) {
     solver->crew.eager = true;
     kii_solve(solver, KII_ALL, tally, &total, NULL);
@@ -125,7 +136,8 @@ static void many_callers_share_a_problem(void **state) {
   kii_problem *problem = problem_of(barcodes);
   pthread_t threads[4];
   _Atomic int failures = 0;
-  for (size_t t = 0; t < LENGTH(threads); t++) assert_int_equal(pthread_create(&threads[t], NULL, extend_and_list, problem), 0);
+  for (size_t t = 0; t < LENGTH(threads); t++)
+    assert_int_equal(pthread_create(&threads[t], NULL, extend_and_list, problem), 0);
   for (size_t t = 0; t < LENGTH(threads); t++) {
     void *result = NULL;
     pthread_join(threads[t], &result);
@@ -151,7 +163,8 @@ static void a_forked_child_can_search(void **state) {
 static void equal_trees_are_stored_once(void **state) {
   (void)state;
   put_file("t.csv", "a,c\nx,yes\ny,no\n");
-  const Node *a = node_of(problem_of("table \"t.csv\" class c positive yes")), *b = node_of(problem_of("\ntable \"t.csv\" class c positive no"));
+  const Node *a = node_of(problem_of("table \"t.csv\" class c positive yes")),
+             *b = node_of(problem_of("\ntable \"t.csv\" class c positive no"));
   assert_ptr_equal(a->child[0]->child[0]->child[0], b->child[0]->child[0]->child[0]);
   assert_ptr_equal(problem_of(barcodes), problem_of(barcodes));
   kii_problem *chain = kii_problem_retain(problem_of(barcodes)), *step = problem_of("forbid /A.*/");
@@ -164,6 +177,8 @@ static void equal_trees_are_stored_once(void **state) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {TEST(a_forked_child_can_search), TEST(failed_allocations_leak_nothing), TEST(limits_stop_the_work), TEST(many_callers_share_a_problem), TEST(equal_trees_are_stored_once)};
+  const struct CMUnitTest tests[] = {TEST(a_forked_child_can_search), TEST(failed_allocations_leak_nothing),
+                                     TEST(limits_stop_the_work), TEST(many_callers_share_a_problem),
+                                     TEST(equal_trees_are_stored_once)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,7 +3,9 @@
 
 #include <math.h>
 
-static double entropy(double p, double n) { return p > 0 && n > 0 ? -p * log2(p / (p + n)) - n * log2(n / (p + n)) : 0; }
+static double entropy(double p, double n) {
+  return p > 0 && n > 0 ? -p * log2(p / (p + n)) - n * log2(n / (p + n)) : 0;
+}
 
 static unsigned rows_of(uint32_t term) {
   unsigned rows = 0;
@@ -25,7 +27,8 @@ static double weight_of(unsigned rows) {
 
 static double disorder_left(unsigned covered, unsigned pot) {
   unsigned positive = positive_rows();
-  return entropy(weight_of(pot & covered & positive), weight_of(pot & covered & ~positive)) + entropy(weight_of(pot & ~covered & positive), weight_of(pot & ~covered & ~positive));
+  return entropy(weight_of(pot & covered & positive), weight_of(pot & covered & ~positive)) +
+         entropy(weight_of(pot & ~covered & positive), weight_of(pot & ~covered & ~positive));
 }
 
 static uint32_t narrowed(uint32_t term, const Term *selector) {
@@ -49,14 +52,16 @@ static size_t alive_with(const Model *model, uint64_t terms) {
 static size_t walk(const Model *model, uint64_t terms, uint32_t term, unsigned pot) {
   unsigned covered = rows_of(term), wanted = pot & positive_rows(), seed = wanted & -wanted;
   size_t found = alive_with(model, terms | 1ULL << term);
-  if (found == SIZE_MAX && table.rules && wanted & ~covered) found = walk(model, terms | 1ULL << term, 0, pot & ~(covered & wanted));
+  if (found == SIZE_MAX && table.rules && wanted & ~covered)
+    found = walk(model, terms | 1ULL << term, 0, pot & ~(covered & wanted));
   for (uint64_t tried = 0; found == SIZE_MAX;) {
     size_t best = SIZE_MAX;
     double least = 1e9;
     for (size_t s = 0; s < table.selectors.count; s++) {
       uint32_t longer = tried >> s & 1 ? NONE : narrowed(term, &table.selectors.at[s]);
       unsigned kept = longer == NONE ? 0 : rows_of(longer);
-      if (kept & seed && covered & ~kept & ~positive_rows() && disorder_left(kept, pot) < least - 1e-9) least = disorder_left(kept, pot), best = s;
+      if (kept & seed && covered & ~kept & ~positive_rows() && disorder_left(kept, pot) < least - 1e-9)
+        least = disorder_left(kept, pot), best = s;
     }
     if (best == SIZE_MAX) break;
     tried |= 1ULL << best;
@@ -72,15 +77,18 @@ static void lef_is_the_first_that_aq_reaches(void **state) {
     Model model = {.statements.scope = scratch};
     seed_with(seed);
     table_model(&model, seed % 2);
-    if (table.terms.count > 64 || strstr(model.statements.at, "tolerance") || strstr(model.statements.at, "group")) continue;
+    if (table.terms.count > 64 || strstr(model.statements.at, "tolerance") || strstr(model.statements.at, "group"))
+      continue;
     model_state(&model, format("require %s", constraints[below(LENGTH(constraints))]));
     const char *allowed = format("\n%s", solutions(model.statements.at));
-    for (size_t h = 0; h < model.count; h++) model.alive[h] = strstr(allowed, format("\n%s\n", model.names.at[h])) != NULL;
+    for (size_t h = 0; h < model.count; h++)
+      model.alive[h] = strstr(allowed, format("\n%s\n", model.names.at[h])) != NULL;
     size_t first = alive_with(&model, !table.rules);
     if (first == SIZE_MAX && positive_rows()) first = walk(&model, 0, 0, (1U << table.rows) - 1);
     reached += first != SIZE_MAX && first > 0;
     model_state(&model, chance(70) ? "prefer lef" : "prefer min 0*terms then lef");
-    expect_text(solutions(model.statements.at), first == SIZE_MAX ? allowed + 1 : format("%s\n", model.names.at[first]), "lef");
+    expect_text(solutions(model.statements.at), first == SIZE_MAX ? allowed + 1 : format("%s\n", model.names.at[first]),
+                "lef");
   }
   assert_true(reached > cases(400) / 10);
 }

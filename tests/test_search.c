@@ -14,7 +14,8 @@ static const char *power(unsigned base, unsigned exponent) {
   Big number = {0}, next = {0};
   Text text = {.scope = scratch};
   big_add_small(scratch, &number, 1);
-  for (; exponent; exponent--, next.count = 0) big_add_times(scratch, &next, &number, base), big_set(scratch, &number, &next);
+  for (; exponent; exponent--, next.count = 0)
+    big_add_times(scratch, &next, &number, base), big_set(scratch, &number, &next);
   big_write(&text, &number);
   return text_slice(&text).at;
 }
@@ -32,7 +33,8 @@ static void counts_without_listing(void **state) {
   assert_string_equal(counted(solver_of("space sets\navoid \"pairs.dat\"\nprefer maximal")), power(2, 300));
   assert_string_equal(counted(solver_of("space sets\nhit \"path.dat\"")), "7540113804746346429"); /* Fibonacci's 92nd */
   assert_string_equal(counted(solver_of("space strings [\\x00-\\u{10FFFF}] matching /.{40}/")), power(1112064, 40));
-  assert_string_equal(counted(solver_of("space strings \"ab\" matching /.{30}/ & /.*a.{24}/ & ~/.*a.{22}/")), power(2, 28));
+  assert_string_equal(counted(solver_of("space strings \"ab\" matching /.{30}/ & /.*a.{24}/ & ~/.*a.{22}/")),
+                      power(2, 28));
   assert_string_equal(counted(solver_of("space strings \"ab\" matching /.*a.{40}/")), "infinite");
 }
 
@@ -41,8 +43,10 @@ static void threads_change_nothing(void **state) {
   seed_with(1);
   put_file("dense.dat", random_hypergraph(28, 90, 9));
   put_file("sparse.dat", random_hypergraph(3000, 9, 3));
-  const char *problems[] = {"space sets\nhit \"dense.dat\"\nprefer minimal", "space sets\nhit \"sparse.dat\"\nprefer minimal", "space sets\nhit \"dense.dat\"\nprefer min size within 1",
-                            "space strings \"ACGT\" matching /.{9,10}/\nrequire count(\"GC\") = 5\nforbid /.*(AA|CCC).*/"};
+  const char *problems[] = {
+      "space sets\nhit \"dense.dat\"\nprefer minimal", "space sets\nhit \"sparse.dat\"\nprefer minimal",
+      "space sets\nhit \"dense.dat\"\nprefer min size within 1",
+      "space strings \"ACGT\" matching /.{9,10}/\nrequire count(\"GC\") = 5\nforbid /.*(AA|CCC).*/"};
   for (size_t p = 0; p < LENGTH(problems); p++) {
     const char *wanted = listed(solver_for(problem_of(problems[p]), (kii_options){.threads = 1}), KII_ALL);
     assert_true(line_count(wanted) > 100);
@@ -52,7 +56,8 @@ static void threads_change_nothing(void **state) {
       expect_text(listed(solver, KII_ALL), wanted, problems[p]);
       assert_string_equal(counted(solver), format("%zu", line_count(wanted)));
       OK(kii_begin(solver, KII_ALL, NULL, &last_error));
-      for (kii_batch batch = {.size = 1}; batch.size; gather(&pulled, &batch)) OK(kii_next(solver, &batch, &last_error));
+      for (kii_batch batch = {.size = 1}; batch.size; gather(&pulled, &batch))
+        OK(kii_next(solver, &batch, &last_error));
       expect_text(text_slice(&pulled).at, wanted, "pulling");
     }
   }
@@ -66,7 +71,8 @@ static kii_status tally(void *total, const kii_batch *batch) {
 static void listing_takes_bounded_memory(void **state) {
   (void)state;
   uint64_t total = 0;
-  kii_solver *solver = solver_for(problem_of("space strings \"abcd\" matching /.{12}/"), (kii_options){.threads = 4, .limits.bytes = 48 << 20});
+  kii_solver *solver = solver_for(problem_of("space strings \"abcd\" matching /.{12}/"),
+                                  (kii_options){.threads = 4, .limits.bytes = 48 << 20});
   OK(kii_solve(solver, KII_ALL, tally, &total, &last_error));
   assert_int_equal(total, 1 << 24);
 }
@@ -100,7 +106,8 @@ static void samples_are_uniform(void **state) {
 
 static size_t apart(kii_metric metric, const char *a, const char *b) {
   size_t n = strcspn(a, "\n"), m = strcspn(b, "\n"), differences = 0;
-  for (int item = '1'; metric == KII_ITEMS && item <= '9'; item++) differences += !memchr(a, item, n) != !memchr(b, item, m);
+  for (int item = '1'; metric == KII_ITEMS && item <= '9'; item++)
+    differences += !memchr(a, item, n) != !memchr(b, item, m);
   if (metric == KII_ITEMS || !n || !m) return metric == KII_ITEMS ? differences : n + m;
   differences = (*a != *b) + apart(metric, a + 1, b + 1);
   for (size_t side = 0; metric == KII_EDIT && side < 2; side++) {
@@ -114,7 +121,8 @@ static void picks_are_greedy(void **state) {
   (void)state;
   for (uint32_t round = 0; round < 12; round++) {
     kii_metric metric = (kii_metric)(round % 3);
-    kii_solver *solver = solver_of(metric == KII_ITEMS ? "space sets\nitems 1 2 3 4 5 6 7" : "space strings \"abc\" matching /.{0,4}/ & ~/.*aa.*/");
+    kii_solver *solver = solver_of(metric == KII_ITEMS ? "space sets\nitems 1 2 3 4 5 6 7"
+                                                       : "space strings \"abc\" matching /.{0,4}/ & ~/.*aa.*/");
     Text wanted = {.scope = scratch}, got = {.scope = scratch};
     for (const char *line = listed(solver, KII_ALL); *line; line += strcspn(line, "\n") + 1) {
       const char *picked = text_slice(&wanted).at;
@@ -132,10 +140,13 @@ static void infinite_sets_end(void **state) {
   assert_int_equal(strlen(listed(solver_of("space strings \"ab\" matching /.*a.{40}/"), 2)), 84);
   assert_string_equal(solutions("space strings \"ab\" matching /a*b/\nprefer max length"), "");
   assert_string_equal(solutions("space strings \"ab\" matching /(ab)*b/\nprefer max count(\"a\")"), "");
-  assert_string_equal(solutions("space strings \"ab\" matching /(ab)*b/\nprefer min 3*count(\"a\") - count(\"b\") within 2"), "abb\nb\n");
+  assert_string_equal(
+      solutions("space strings \"ab\" matching /(ab)*b/\nprefer min 3*count(\"a\") - count(\"b\") within 2"),
+      "abb\nb\n");
   assert_string_equal(counted(solver_of("space strings \"ab\" matching /a*b+/\nprefer min count(\"b\")")), "infinite");
   assert_string_equal(solutions("space strings \"ab\" matching /b*a/\nprefer dictionary"), "a\n");
-  assert_string_equal(solutions("space strings \"ab\"\nrequire length <= 4\nrequire count(\"a\") - count(\"b\") = 3"), "aaa\n");
+  assert_string_equal(solutions("space strings \"ab\"\nrequire length <= 4\nrequire count(\"a\") - count(\"b\") = 3"),
+                      "aaa\n");
   expect_error("space strings \"ab\"\nrequire count(\"a\") - count(\"b\") = 0", "p:2:1:", "not regular");
 }
 
@@ -144,7 +155,8 @@ static void a_theory_costs_its_clauses(void **state) {
   (void)state;
   Text theory = {.scope = scratch}, header = {.scope = scratch}, row = {.scope = scratch};
   for (unsigned i = 0; i < 40; i++) text_format(&theory, "p%u(X) :- a%u(X) ; b%u(X).\n", i, i, i);
-  for (unsigned i = 0; i < 40; i++) text_format(&theory, "%s p%u(X)%s", i ? "," : "goal(X) :-", i, i == 39 ? ".\n" : "");
+  for (unsigned i = 0; i < 40; i++)
+    text_format(&theory, "%s p%u(X)%s", i ? "," : "goal(X) :-", i, i == 39 ? ".\n" : "");
   for (unsigned i = 0; i < 80; i++) text_format(&header, "%c%u,", 'a' + i / 40, i * 7 % 40), text_put(&row, "yes,");
   put_file("t.pl", theory.at);
   put_file("t.csv", format("%sc\n%syes\n", header.at, text_slice(&row).at));
@@ -156,7 +168,9 @@ static void a_theory_costs_its_clauses(void **state) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {TEST(counts_without_listing), TEST(threads_change_nothing), TEST(listing_takes_bounded_memory), TEST(samples_are_uniform),
-                                     TEST(picks_are_greedy), TEST(infinite_sets_end), TEST(a_theory_costs_its_clauses)};
+  const struct CMUnitTest tests[] = {
+      TEST(counts_without_listing),    TEST(threads_change_nothing), TEST(listing_takes_bounded_memory),
+      TEST(samples_are_uniform),       TEST(picks_are_greedy),       TEST(infinite_sets_end),
+      TEST(a_theory_costs_its_clauses)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -30,7 +30,8 @@ static const char *random_rows(Model *model, int64_t **missed, int64_t **held) {
     text = format("%s%s", text, set_text(row));
     for (unsigned other = 2; padded && stride > 1 && other < 12; other++) text = format("%s %u", text, other);
     text = format("%s\n", text);
-    for (size_t h = 0; h < model->count; h++) (*missed)[h] += !(h & row), (*held)[h] += !(row & ~h) && !(padded && stride > 1);
+    for (size_t h = 0; h < model->count; h++)
+      (*missed)[h] += !(h & row), (*held)[h] += !(row & ~h) && !(padded && stride > 1);
   }
   put_file(name, text);
   return name;
@@ -45,7 +46,8 @@ static Amount measure(Model *model) {
   if (kind == 2) amount.text = "weight";
   if (kind == 3) amount.text = format("missed(\"%s\")", random_rows(model, &missed, &held));
   for (size_t h = 0; h < model->count; h++) {
-    for (unsigned i = 0; i < items; i++) amount.values[h] += (h & among) >> i & 1 ? (kind == 2 ? weights[i] * SIXTHS / 10 : SIXTHS) : 0;
+    for (unsigned i = 0; i < items; i++)
+      amount.values[h] += (h & among) >> i & 1 ? (kind == 2 ? weights[i] * SIXTHS / 10 : SIXTHS) : 0;
     if (missed) amount.values[h] = missed[h] * SIXTHS;
   }
   return amount;
@@ -57,7 +59,8 @@ static Fact random_table(Model *model) {
   Fact fact = {format("distinguish \"%s\"", name), memset(NEW(scratch, bool, model->count), 1, model->count)};
   for (unsigned i = 0; i < items; i++) text = format("%s%u%c", text, item_name(i), i + 1 < items ? ',' : '\n');
   for (size_t r = 0; r < count; r++) {
-    for (unsigned i = 0; i < items; i++) text = format("%s%c%c", text, 'a' + (rows[r][i] = below(3)), i + 1 < items ? ',' : '\n');
+    for (unsigned i = 0; i < items; i++)
+      text = format("%s%c%c", text, 'a' + (rows[r][i] = below(3)), i + 1 < items ? ',' : '\n');
     for (size_t q = 0; q < r; q++) {
       size_t differing = 0;
       for (unsigned i = 0; i < items; i++) differing |= (size_t)(rows[r][i] != rows[q][i]) << i;
@@ -72,18 +75,21 @@ static Fact fact(Model *model) {
   uint32_t kind = below(12), item = below(items);
   if (kind >= 8) return random_limit(model);
   if (kind == 7) return random_table(model);
-  Fact fact = {format("%s item %u", kind == 5 ? "require" : "forbid", item_name(item)), NEW(scratch, bool, model->count)};
+  Fact fact = {format("%s item %u", kind == 5 ? "require" : "forbid", item_name(item)),
+               NEW(scratch, bool, model->count)};
   int64_t *missed = NULL, *held = NULL;
   if (kind < 5) fact.text = format("%s \"%s\"", kind < 3 ? "hit" : "avoid", random_rows(model, &missed, &held));
-  for (size_t h = 0; h < model->count; h++) fact.holds[h] = kind < 3 ? !missed[h] : kind < 5 ? !held[h] : (h >> item & 1) == (kind == 5);
+  for (size_t h = 0; h < model->count; h++)
+    fact.holds[h] = kind < 3 ? !missed[h] : kind < 5 ? !held[h] : (h >> item & 1) == (kind == 5);
   return fact;
 }
 
 static Relation relation(Model *model) {
   bool minimal = chance(65);
-  Relation order = {minimal ? "minimal" : "maximal", NEW(scratch, bool, model->count *model->count)};
+  Relation order = {minimal ? "minimal" : "maximal", NEW(scratch, bool, model->count * model->count)};
   for (size_t y = 0; y < model->count; y++)
-    for (size_t x = 0; x < model->count; x++) order.beats[y * model->count + x] = x != y && (minimal ? !(y & ~x) : !(x & ~y));
+    for (size_t x = 0; x < model->count; x++)
+      order.beats[y * model->count + x] = x != y && (minimal ? !(y & ~x) : !(x & ~y));
   return order;
 }
 

@@ -41,7 +41,9 @@ static Pattern random_pair(void) {
 }
 
 static Pattern random_pattern(unsigned depth, bool pairs) {
-  static const char *const atoms[] = {"A", "C", "T", ".", ".", "[AT]", "[^C]"}, *const repeats[] = {"*", "*", "+", "?", "{2}", "{1,2}", "{2,}"};
+  static const char *const atoms[] = {"A", "C", "T", ".", ".", "[AT]", "[^C]"}, *const repeats[] = {
+                                                                                    "*",   "*",     "+",   "?",
+                                                                                    "{2}", "{1,2}", "{2,}"};
   uint32_t kind = depth ? 1 + below(5) : 0;
   const char *atom = atoms[below(LENGTH(atoms))], *repeat = repeats[below(LENGTH(repeats))];
   if (!kind) return pairs ? random_pair() : (Pattern){atom, atom};
@@ -112,12 +114,17 @@ static Language random_language(unsigned depth) {
   if (kind == 3) return random_file();
   Language a = random_language(depth - 1), b = kind <= 5 ? random_language(depth - 1) : a;
   bool edits = chance(50);
-  result.text = kind <= 5 ? format("(%s %c %s)", a.text, kind == 4 ? '&' : '|', b.text) : kind == 6 ? format("~%s", a.text)
-                : kind == 7 ? format("near(%s & /.{0,3}/, %s %u)", a.text, edits ? "edit" : "hamming", radius) : format("(revcomp(%s) & /[AT]*/)", a.text);
-  if (kind == 8 && strstr(a.text, "near")) return a; /* near a string with a C may be what its complement, with a G, is not */
+  result.text = kind <= 5   ? format("(%s %c %s)", a.text, kind == 4 ? '&' : '|', b.text)
+                : kind == 6 ? format("~%s", a.text)
+                : kind == 7 ? format("near(%s & /.{0,3}/, %s %u)", a.text, edits ? "edit" : "hamming", radius)
+                            : format("(revcomp(%s) & /[AT]*/)", a.text);
+  if (kind == 8 && strstr(a.text, "near"))
+    return a; /* near a string with a C may be what its complement, with a G, is not */
   for (size_t w = 0; w < WORD_COUNT; w++) {
     if (kind <= 6) result.has[w] = kind == 4 ? a.has[w] && b.has[w] : kind == 5 ? a.has[w] || b.has[w] : !a.has[w];
-    for (size_t v = 0; kind > 6 && v < WORD_COUNT; v++) result.has[w] |= a.has[v] && (kind == 7 ? distance(words[v], words[w], edits) <= radius : is_reverse_complement(words[v], words[w]));
+    for (size_t v = 0; kind > 6 && v < WORD_COUNT; v++)
+      result.has[w] |= a.has[v] && (kind == 7 ? distance(words[v], words[w], edits) <= radius
+                                              : is_reverse_complement(words[v], words[w]));
   }
   return result;
 }
@@ -133,13 +140,16 @@ static Fact fact(Model *model) {
 
 static Amount measure(Model *model) {
   const char *counted_letters = (const char *[]){letters, "A", "TC", "T"}[below(4)];
-  Amount amount = {counted_letters == letters ? "length" : format("count(\"%s\")", counted_letters), NEW(scratch, int64_t, model->count)};
+  Amount amount = {counted_letters == letters ? "length" : format("count(\"%s\")", counted_letters),
+                   NEW(scratch, int64_t, model->count)};
   for (size_t h = 0; h < model->count; h++)
     for (const char *c = words[word_of[h]]; *c; c++) amount.values[h] += strchr(counted_letters, *c) ? SIXTHS : 0;
   return amount;
 }
 
-static size_t letter_at(const char *word, size_t i) { return i < strlen(word) ? (size_t)(strchr(letters, word[i]) - letters) : 3; }
+static size_t letter_at(const char *word, size_t i) {
+  return i < strlen(word) ? (size_t)(strchr(letters, word[i]) - letters) : 3;
+}
 
 static Relation relation(Model *model) {
   uint32_t kind = below(5);
@@ -147,13 +157,19 @@ static Relation relation(Model *model) {
   Pattern pattern = random_pattern(4, true);
   if (chance(50)) pattern = (Pattern){format("<=>*%s<=>*", pattern.ours), format("[afk]*%s[afk]*", pattern.posix)};
   const regex_t *regex = compiled(pattern.posix);
-  Relation result = {!kind ? "dictionary" : kind == 1 ? format("%s over %s", first.text, second.text) : format("pairs /%s/", pattern.ours), NEW(scratch, bool, model->count *model->count)};
+  Relation result = {!kind       ? "dictionary"
+                     : kind == 1 ? format("%s over %s", first.text, second.text)
+                                 : format("pairs /%s/", pattern.ours),
+                     NEW(scratch, bool, model->count * model->count)};
   for (size_t pair = 0; pair < model->count * model->count; pair++) {
     size_t y = word_of[pair / model->count], x = word_of[pair % model->count], differ = 0;
     char read[4] = {0};
-    for (size_t i = 0; i < MAX(strlen(words[y]), strlen(words[x])); i++) read[i] = (char)('a' + 4 * letter_at(words[y], i) + letter_at(words[x], i));
+    for (size_t i = 0; i < MAX(strlen(words[y]), strlen(words[x])); i++)
+      read[i] = (char)('a' + 4 * letter_at(words[y], i) + letter_at(words[x], i));
     while (differ < 3 && words[y][differ] == words[x][differ]) differ++;
-    result.beats[pair] = !kind ? (letter_at(words[y], differ) + 1) % 4 < (letter_at(words[x], differ) + 1) % 4 : kind == 1 ? first.has[y] && second.has[x] : !regexec(regex, read, 0, NULL, 0);
+    result.beats[pair] = !kind       ? (letter_at(words[y], differ) + 1) % 4 < (letter_at(words[x], differ) + 1) % 4
+                         : kind == 1 ? first.has[y] && second.has[x]
+                                     : !regexec(regex, read, 0, NULL, 0);
   }
   return result;
 }
@@ -164,7 +180,8 @@ static void build(Model *model) {
   Language excluded = chance(50) ? random_language(1) : (Language){.text = "~/.*/"};
   for (size_t w = 0; w < WORD_COUNT; w++)
     if (!excluded.has[w]) word_of[model->count] = w, model_add(model, words[w], strlen(words[w]));
-  model_state(model, format("space strings \"%s\" matching /.{0,3}/ & ~excluded\nlet excluded = %s", letters, excluded.text));
+  model_state(model,
+              format("space strings \"%s\" matching /.{0,3}/ & ~excluded\nlet excluded = %s", letters, excluded.text));
   for (uint32_t facts = below(3); facts; facts--) model_require(model, fact(model));
   model_prefer(model);
   model_check(model);

@@ -10,12 +10,15 @@ static const Term *term_of(size_t h, size_t i) { return &table.terms.at[table.hy
 static Amount measure(Model *model) {
   MeasureKind kind = (MeasureKind)(M_ERRORS + (chance(25) ? 0 : below(M_TERM_SUPPORT - M_ERRORS)));
   bool confined = kind <= M_COVERED && chance(20);
-  Amount amount = {format("%s%s", measure_words[kind], confined ? "([mark = yes])" : ""), NEW(scratch, int64_t, model->count)};
+  Amount amount = {format("%s%s", measure_words[kind], confined ? "([mark = yes])" : ""),
+                   NEW(scratch, int64_t, model->count)};
   for (size_t h = 0; h < model->count; h++) {
     int64_t *value = &amount.values[h];
     for (size_t r = 0; kind <= M_COVERED && r < table.rows; r++) {
       bool covered = covers_row(table.hypotheses.at[h], r), positive = table.positive[r];
-      bool counts = kind == M_ERRORS ? covered != positive : kind == M_FALSE_POSITIVES ? covered && !positive : positive && covered == (kind == M_COVERED);
+      bool counts = kind == M_ERRORS            ? covered != positive
+                    : kind == M_FALSE_POSITIVES ? covered && !positive
+                                                : positive && covered == (kind == M_COVERED);
       if (counts && (!confined || table.marked[r])) *value += table.weights[r] * SIXTHS / 2;
     }
     for (size_t i = 0; kind > M_COVERED && i < table.hypotheses.at[h].length; i++) {
@@ -38,7 +41,8 @@ static const char *random_body(unsigned depth, bool *conditions) {
     while (strstr(selector->text, "= g") || strstr(selector->text, "!="));
     for (size_t t = 0; t < count; t++) conditions[t] = same_term(&table.terms.at[t], selector);
     const char *text = selector->text;
-    return text[4] == '=' ? format("f%c(X, %c)", text[2], text[6]) : format("(f%c(X, V), V %.*s)", text[2], (int)strlen(text) - 5, text + 4);
+    return text[4] == '=' ? format("f%c(X, %c)", text[2], text[6])
+                          : format("(f%c(X, V), V %.*s)", text[2], (int)strlen(text) - 5, text + 4);
   }
   bool both = chance(50), *left = NEW(scratch, bool, count), *right = NEW(scratch, bool, count);
   const char *a = random_body(below(depth), left), *b = random_body(below(depth), right);
@@ -57,7 +61,8 @@ static bool fits_theory(size_t h, TheoryMode mode, const bool *conditions) {
   bool fits = mode != CHOICES || hypothesis.length;
   for (size_t i = 0; i < hypothesis.length; i++) {
     bool included = false;
-    for (size_t c = 0; c < table.terms.count; c++) included |= conditions[c] && term_includes(&table.terms.at[c], term_of(h, i));
+    for (size_t c = 0; c < table.terms.count; c++)
+      included |= conditions[c] && term_includes(&table.terms.at[c], term_of(h, i));
     fits &= mode == OVERSPECIAL || (mode == OVERGENERAL ? included : conditions[hypothesis.at[i]]);
   }
   for (uint32_t c = 0; c < table.terms.count && (mode == CORRECT || mode == OVERSPECIAL); c++) {
@@ -84,7 +89,8 @@ static bool has_support(size_t h, uint32_t least) {
   bool holds = true;
   for (size_t i = 0; i < table.hypotheses.at[h].length; i++) {
     uint32_t support = 0;
-    for (size_t r = 0; r < table.rows; r++) support += covers_cells((Word){table.hypotheses.at[h].at + i, 1}, table.cells[r]);
+    for (size_t r = 0; r < table.rows; r++)
+      support += covers_cells((Word){table.hypotheses.at[h].at + i, 1}, table.cells[r]);
     holds &= support >= least;
   }
   return holds;
@@ -99,9 +105,13 @@ static Fact fact(Model *model) {
   if (strstr(selector->text, "!=") && strstr(text_slice(&model->statements).at, "group")) kind %= 3;
   bool anywhere = chance(30);
   uint64_t meant = selector->selectors;
-  for (size_t s = 0; anywhere && s < table.selectors.count; s++) meant |= strcmp(table.selectors.at[s].text + 3, selector->text + 3) ? 0 : 1ULL << s;
-  Fact fact = {kind < 2 ? "require consistent" : kind == 2 ? format("require term_support >= %u", least)
-               : format("%s [%s%s", kind == 3 ? "require" : "forbid", anywhere ? "*" : "", selector->text + (anywhere ? 3 : 1)), NEW(scratch, bool, model->count)};
+  for (size_t s = 0; anywhere && s < table.selectors.count; s++)
+    meant |= strcmp(table.selectors.at[s].text + 3, selector->text + 3) ? 0 : 1ULL << s;
+  Fact fact = {kind < 2    ? "require consistent"
+               : kind == 2 ? format("require term_support >= %u", least)
+                           : format("%s [%s%s", kind == 3 ? "require" : "forbid", anywhere ? "*" : "",
+                                    selector->text + (anywhere ? 3 : 1)),
+               NEW(scratch, bool, model->count)};
   for (size_t h = 0; h < model->count; h++) {
     bool consistent = true, has = false;
     for (size_t r = 0; r < table.rows; r++) consistent &= covers_row(table.hypotheses.at[h], r) == table.positive[r];
@@ -116,7 +126,8 @@ static bool lies_within(size_t x, size_t y, bool by_parts) {
   if (by_parts && !table.rules) return !(term_of(x, 0)->selectors & ~term_of(y, 0)->selectors);
   for (size_t i = 0; i < table.hypotheses.at[x].length; i++) {
     bool found = false;
-    for (size_t j = 0; j < table.hypotheses.at[y].length; j++) found |= by_parts ? term_of(x, i) == term_of(y, j) : term_includes(term_of(y, j), term_of(x, i));
+    for (size_t j = 0; j < table.hypotheses.at[y].length; j++)
+      found |= by_parts ? term_of(x, i) == term_of(y, j) : term_includes(term_of(y, j), term_of(x, i));
     if (!found) return false;
   }
   return true;
@@ -124,10 +135,11 @@ static bool lies_within(size_t x, size_t y, bool by_parts) {
 
 static Relation relation(Model *model) {
   OrderKind order = (OrderKind)below(4);
-  Relation result = {order_words[order], NEW(scratch, bool, model->count *model->count)};
+  Relation result = {order_words[order], NEW(scratch, bool, model->count * model->count)};
   bool larger = order == MAXIMAL || order == GENERAL;
   for (size_t y = 0; y < model->count; y++)
-    for (size_t x = 0; x < model->count; x++) result.beats[y * model->count + x] = x != y && lies_within(larger ? x : y, larger ? y : x, order <= MAXIMAL);
+    for (size_t x = 0; x < model->count; x++)
+      result.beats[y * model->count + x] = x != y && lies_within(larger ? x : y, larger ? y : x, order <= MAXIMAL);
   return result;
 }
 
@@ -144,9 +156,15 @@ static void check_classes(const Model *model) {
     unsigned cells[MOST_FEATURES] = {0};
     size_t covering = 0;
     for (size_t f = 0; f < table.features; f++) cells[f] = chance(10) ? MISSING : below(table.traits[f].values);
-    for (size_t h = 0; h < model->count; h++) covering += model->alive[h] && covers_cells(table.hypotheses.at[h], cells);
+    for (size_t h = 0; h < model->count; h++)
+      covering += model->alive[h] && covers_cells(table.hypotheses.at[h], cells);
     text_format(&rows, "%sx\n", table_row(cells));
-    if (total) gather_class(&wanted, !covering ? KII_NEGATIVE : covering == total ? KII_POSITIVE : KII_UNDECIDED, format("%zu", covering));
+    if (total)
+      gather_class(&wanted,
+                   !covering           ? KII_NEGATIVE
+                   : covering == total ? KII_POSITIVE
+                                       : KII_UNDECIDED,
+                   format("%zu", covering));
   }
   OK(kii_classify(solver_of(model->statements.at), &(kii_source){.text = rows.at}, gather_class, &got, &last_error));
   expect_text(text_slice(&got).at, text_slice(&wanted).at, format("classifying\n%s", rows.at));
@@ -206,6 +224,7 @@ static void rule_sets_agree_with_the_definition(void **state) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {TEST(conjunctions_agree_with_the_definition), TEST(rule_sets_agree_with_the_definition), TEST(conflicts_are_irreducible)};
+  const struct CMUnitTest tests[] = {TEST(conjunctions_agree_with_the_definition),
+                                     TEST(rule_sets_agree_with_the_definition), TEST(conflicts_are_irreducible)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -44,7 +44,7 @@ typedef enum kii_operation {
   /* Of one: */
   KII_COMPLEMENT,
   KII_STAR,
-  KII_FIRST,   /* of a relation: the strings that stand first in some pair */
+  KII_FIRST, /* of a relation: the strings that stand first in some pair */
   KII_SECOND,
   KII_CLOSURE, /* of a relation: transitive. Its use returns KII_WORK_LIMIT if that is not found to be regular */
   KII_MINIMAL, /* the same language, determinised in full and minimised when it is used */
@@ -53,10 +53,13 @@ typedef enum kii_operation {
 /* The caller releases the automaton, or the problem, that each of these makes. */
 
 /* Reads a LANGUAGE of the problem language; or, with `pairs`, a regex of pairs such as /<=>*<a:b>/. */
-KII_API kii_status kii_automaton_read(kii_context *context, const kii_source *source, int pairs, kii_automaton **automaton, kii_error *error);
-KII_API kii_status kii_automaton_from_callbacks(kii_context *context, const kii_callbacks *callbacks, kii_automaton **automaton, kii_error *error);
+KII_API kii_status kii_automaton_read(kii_context *context, const kii_source *source, int pairs,
+                                      kii_automaton **automaton, kii_error *error);
+KII_API kii_status kii_automaton_from_callbacks(kii_context *context, const kii_callbacks *callbacks,
+                                                kii_automaton **automaton, kii_error *error);
 /* `b` is NULL for an operation of one operand. */
-KII_API kii_status kii_automaton_apply(kii_operation operation, const kii_automaton *a, const kii_automaton *b, kii_automaton **automaton, kii_error *error);
+KII_API kii_status kii_automaton_apply(kii_operation operation, const kii_automaton *a, const kii_automaton *b,
+                                       kii_automaton **automaton, kii_error *error);
 /* Accepts NULL. */
 KII_API void kii_automaton_release(kii_automaton *automaton);
 
@@ -67,6 +70,7 @@ KII_API kii_status kii_automaton_prefer(const kii_automaton *automaton, kii_prob
 
 /* Whether two automata accept the same, over the alphabet of `space`: a problem with `space strings`, whose `let`
  * names they may use. `limits` may be NULL. */
-KII_API kii_status kii_automaton_equivalent(const kii_problem *space, const kii_automaton *a, const kii_automaton *b, const kii_limits *limits, int *equivalent, kii_error *error);
+KII_API kii_status kii_automaton_equivalent(const kii_problem *space, const kii_automaton *a, const kii_automaton *b,
+                                            const kii_limits *limits, int *equivalent, kii_error *error);
 
 #endif

@@ -35,21 +35,23 @@ typedef struct kii_file {
 
 /* Statements, and where the files that they name are found. It is borrowed for the call. Unused fields are zero. */
 typedef struct kii_source {
-  const char *name;      /* for messages; with no `text`, the path of the file to read */
-  const char *text;      /* with a `size` of 0, it ends at its first zero byte */
+  const char *name; /* for messages; with no `text`, the path of the file to read */
+  const char *text; /* with a `size` of 0, it ends at its first zero byte */
   size_t size;
   const char *directory; /* that paths are relative to; by default the file's, or the working one */
   const char *encoding;  /* of files, as iconv names it; UTF-8 by default */
   const kii_file *files; /* looked at before the disk */
   size_t file_count;
-  int sealed;            /* if nonzero, the disk is never read */
+  int sealed; /* if nonzero, the disk is never read */
   kii_limits limits;
 } kii_source;
 
 /* Reads the statements and every file that they name. The caller releases `*problem`. */
-KII_API kii_status kii_problem_read(kii_context *context, const kii_source *source, kii_problem **problem, kii_error *error);
+KII_API kii_status kii_problem_read(kii_context *context, const kii_source *source, kii_problem **problem,
+                                    kii_error *error);
 /* Takes constant time, and leaves both operands as they were. The caller releases `*problem`. */
-KII_API kii_status kii_problem_integrate(const kii_problem *a, const kii_problem *b, kii_problem **problem, kii_error *error);
+KII_API kii_status kii_problem_integrate(const kii_problem *a, const kii_problem *b, kii_problem **problem,
+                                         kii_error *error);
 /* Returns its argument, with one more reference for the caller to release. */
 KII_API kii_problem *kii_problem_retain(const kii_problem *problem);
 /* Accepts NULL. */

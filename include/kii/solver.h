@@ -10,15 +10,16 @@
 typedef struct kii_solver kii_solver;
 
 typedef enum kii_format {
-  KII_TEXT,    /* a line each */
-  KII_JSONL,   /* {"solution": "...", and each measure} */
-  KII_CSV,     /* after a header: the solution, and each measure */
+  KII_TEXT,      /* a line each */
+  KII_JSONL,     /* {"solution": "...", and each measure} */
+  KII_CSV,       /* after a header: the solution, and each measure */
   KII_JSON_TEXT, /* {"solution": "..."} */
-  KII_SYMBOLS, /* uint32_t: the number of symbols, then the symbols. See kii_symbol_text */
+  KII_SYMBOLS,   /* uint32_t: the number of symbols, then the symbols. See kii_symbol_text */
 } kii_format;
 
-/* Lets several processes, each with an equal problem and options, share one kii_solve or kii_count. Each walks the top of
- * the tree, and searches the pieces below it that it is the first to claim. Their solutions are then disjoint and complete. */
+/* Lets several processes, each with an equal problem and options, share one kii_solve or kii_count. Each walks the top
+ * of the tree, and searches the pieces below it that it is the first to claim. Their solutions are then disjoint and
+ * complete. */
 typedef struct kii_cluster {
   uint32_t index, size; /* from 0 */
   /* Nonzero if no other process has claimed this piece since the last `agree`. It is given this process's bound on the
@@ -35,10 +36,10 @@ typedef struct kii_options {
   kii_limits limits;       /* time runs from kii_solver_new */
   const kii_problem *only; /* constraints that filter the solutions without changing them */
   kii_format format;
-  int unordered;           /* batches may come in any order, which may differ between runs */
-  int by_size;             /* smallest first */
-  int convex;              /* hold the constraints as boundary sets */
-  uint32_t shard, shards;  /* from 1: which of so many disjoint parts to list or count */
+  int unordered;              /* batches may come in any order, which may differ between runs */
+  int by_size;                /* smallest first */
+  int convex;                 /* hold the constraints as boundary sets */
+  uint32_t shard, shards;     /* from 1: which of so many disjoint parts to list or count */
   const kii_cluster *cluster; /* optional, instead of a shard; it must outlive the solver */
   /* Both are optional, and are called on the calling thread. */
   void (*note)(void *user, const char *note);
@@ -48,7 +49,8 @@ typedef struct kii_options {
 
 /* Binds names and checks them. The search itself is planned when it is first needed. The solver keeps the problems
  * alive. `options` may be NULL. The caller frees `*solver`. */
-KII_API kii_status kii_solver_new(const kii_problem *problem, const kii_options *options, kii_solver **solver, kii_error *error);
+KII_API kii_status kii_solver_new(const kii_problem *problem, const kii_options *options, kii_solver **solver,
+                                  kii_error *error);
 /* Accepts NULL. */
 KII_API void kii_solver_free(kii_solver *solver);
 /* Changes the threads and the limits for the calls that follow. `threads` is capped at what the solver began with. */
@@ -63,7 +65,8 @@ typedef struct kii_batch {
   uint64_t count;
 } kii_batch;
 
-/* Returns KII_OK to go on. Any other status ends the call with that status. It is called on any thread, one at a time. */
+/* Returns KII_OK to go on. Any other status ends the call with that status. It is called on any thread, one at a time.
+ */
 typedef kii_status (*kii_sink)(void *user, const kii_batch *batch);
 
 #define KII_ALL UINT64_MAX
@@ -80,12 +83,14 @@ KII_API kii_status kii_cursor(kii_solver *solver, const char **cursor, kii_error
 /* Decimal digits, or "infinite". */
 KII_API kii_status kii_count(kii_solver *solver, const char **count, kii_error *error);
 /* Uniform draws that depend on the seed alone. Asking for more distinct ones than there are is an error. */
-KII_API kii_status kii_sample(kii_solver *solver, uint64_t count, uint64_t seed, int distinct, kii_sink sink, void *user, kii_error *error);
+KII_API kii_status kii_sample(kii_solver *solver, uint64_t count, uint64_t seed, int distinct, kii_sink sink,
+                              void *user, kii_error *error);
 
 typedef enum kii_metric { KII_HAMMING, KII_EDIT, KII_ITEMS } kii_metric;
 
 /* The solutions, in order, that are at least `distance` from every one that was picked before. */
-KII_API kii_status kii_pick(kii_solver *solver, kii_metric metric, uint32_t distance, uint64_t limit, kii_sink sink, void *user, kii_error *error);
+KII_API kii_status kii_pick(kii_solver *solver, kii_metric metric, uint32_t distance, uint64_t limit, kii_sink sink,
+                            void *user, kii_error *error);
 
 /* The four queries. Each stops at its first witness. A hypothesis is text as it prints. */
 KII_API kii_status kii_is_empty(kii_solver *solver, int *answer, kii_error *error);
@@ -99,10 +104,12 @@ typedef enum kii_class { KII_NEGATIVE, KII_POSITIVE, KII_UNDECIDED } kii_class;
 typedef kii_status (*kii_row_sink)(void *user, kii_class verdict, const char *count);
 
 /* Classifies each row of a table, which is the source's text or file. Columns are matched by name. */
-KII_API kii_status kii_classify(kii_solver *solver, const kii_source *table, kii_row_sink sink, void *user, kii_error *error);
+KII_API kii_status kii_classify(kii_solver *solver, const kii_source *table, kii_row_sink sink, void *user,
+                                kii_error *error);
 /* With no hypothesis: an irreducible set of statements and rows that conflict. With one: what it breaks, or what beats
  * it. `*found` is 0 if there is nothing to explain, since there are solutions, or the hypothesis is one. */
-KII_API kii_status kii_explain(kii_solver *solver, const char *hypothesis, int *found, const char **text, kii_error *error);
+KII_API kii_status kii_explain(kii_solver *solver, const char *hypothesis, int *found, const char **text,
+                               kii_error *error);
 
 typedef enum kii_description {
   KII_PLAN,          /* what the planner did, and the effort so far */

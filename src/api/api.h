@@ -23,7 +23,8 @@ void budget_set(Budget *budget, const kii_limits *limits);
 /* Copies the outcome to `error`, which may be NULL, and returns its status. */
 kii_status report(const kii_error *outcome, kii_error *error);
 /* Runs `work` in a session of its own, and closes that. */
-kii_status with_session(const kii_limits *limits, void (*work)(Scope *scope, void *arguments), void *arguments, kii_error *error);
+kii_status with_session(const kii_limits *limits, void (*work)(Scope *scope, void *arguments), void *arguments,
+                        kii_error *error);
 
 static inline const Node *node_of(const void *handle) { return handle; }
 

@@ -35,13 +35,15 @@ static void learn(void *argument) {
   kii_model *model = request->model;
   kii_learning options = request->options ? *(const kii_learning *)request->options : (kii_learning){0};
   Scope *scope = scope_child(&model->session.scope);
-  Crew *crew = scope_copy(scope, &(Crew){.threads = options.threads ? MIN(options.threads, 1024) : kii_default_threads()}, sizeof(Crew));
+  Crew *crew = scope_copy(
+      scope, &(Crew){.threads = options.threads ? MIN(options.threads, 1024) : kii_default_threads()}, sizeof(Crew));
   Lesson lesson = *lesson_new(scope, knowledge_of(scope, request->input, (Notes){options.note, options.user}), options);
   Text text = {.scope = scope}, summary = {.scope = scope};
   double now = seconds_now();
   lesson.deadline = model->session.budget.deadline;
   if (lesson.deadline > 0) model->session.budget.deadline += MAX(options.limits.seconds, GRACE_SECONDS);
-  Theory theory = theory_learn(scope, crew, &lesson, lesson.space->examples->used, lesson.deadline > 0 ? now + (lesson.deadline - now) / (options.folds + 1) : 0);
+  Theory theory = theory_learn(scope, crew, &lesson, lesson.space->examples->used,
+                               lesson.deadline > 0 ? now + (lesson.deadline - now) / (options.folds + 1) : 0);
   write_model(&lesson, &theory, &text);
   write_summary(&lesson, &theory, &summary);
   if (options.folds) write_validation(&lesson, crew, &summary);
@@ -53,7 +55,8 @@ static void learn(void *argument) {
 
 static void read_file(void *argument) { load(((Request *)argument)->model, ((Request *)argument)->input); }
 
-static kii_status make_model(void (*work)(void *), Pool *pool, Request request, const kii_limits *limits, kii_model **result, kii_error *error) {
+static kii_status make_model(void (*work)(void *), Pool *pool, Request request, const kii_limits *limits,
+                             kii_model **result, kii_error *error) {
   kii_model *model = *result = request.model = calloc(1, sizeof *model);
   if (!model) return report(&(kii_error){.status = KII_MEMORY_LIMIT, .message = "out of memory"}, error);
   session_open(&model->session, limits);
@@ -67,7 +70,8 @@ static kii_status make_model(void (*work)(void *), Pool *pool, Request request, 
 }
 
 kii_status kii_learn(const kii_problem *problem, const kii_learning *options, kii_model **model, kii_error *error) {
-  return make_model(learn, node_of(problem)->pool, (Request){NULL, problem, options}, options ? &options->limits : NULL, model, error);
+  return make_model(learn, node_of(problem)->pool, (Request){NULL, problem, options}, options ? &options->limits : NULL,
+                    model, error);
 }
 
 kii_status kii_model_read(kii_context *context, const kii_source *source, kii_model **model, kii_error *error) {
@@ -95,10 +99,12 @@ static void predict(Scope *scope, void *argument) {
   const Node *sheet = read_table(maker_new(scope, self->model->pool), self->table, &predictor->space->examples->folded);
   Text out = {.scope = scope};
   predict_rows(predictor, sheet, self->notes, &out);
-  kii_status status = self->sink(self->notes.context, &(kii_batch){out.at, out.size, CONTENT(sheet, Sheet)->lines.count});
+  kii_status status =
+      self->sink(self->notes.context, &(kii_batch){out.at, out.size, CONTENT(sheet, Sheet)->lines.count});
   if (status != KII_OK) fail(scope, status, "the callback did not take the classes");
 }
 
-kii_status kii_predict(const kii_model *model, const kii_source *table, kii_sink sink, void (*note)(void *, const char *), void *user, kii_error *error) {
+kii_status kii_predict(const kii_model *model, const kii_source *table, kii_sink sink,
+                       void (*note)(void *, const char *), void *user, kii_error *error) {
   return with_session(&table->limits, predict, &(Prediction){model, table, sink, {note, user}}, error);
 }

@@ -27,7 +27,8 @@ kii_status succeed(kii_error *error) {
 static void trim_partial_character(char *text) {
   size_t size = strlen(text), start = size;
   while (start && (text[start - 1] & 0xc0) == 0x80) start--;
-  if (start && text[start - 1] & 0x80 && size - start + 1 < (size_t)__builtin_clz(~((unsigned)text[start - 1] << 24))) text[start - 1] = 0;
+  if (start && text[start - 1] & 0x80 && size - start + 1 < (size_t)__builtin_clz(~((unsigned)text[start - 1] << 24)))
+    text[start - 1] = 0;
 }
 
 kii_status report(const kii_error *outcome, kii_error *error) {
@@ -76,7 +77,8 @@ typedef struct {
 static void read_source(Scope *scope, void *argument) {
   Operands *operands = argument;
   if (!operands->first || !operands->second) fail(scope, KII_BAD_INPUT, "the context or the source is NULL");
-  *operands->problem = (kii_problem *)node_retain(read_problem(maker_new(scope, (Pool *)operands->first), operands->second));
+  *operands->problem =
+      (kii_problem *)node_retain(read_problem(maker_new(scope, (Pool *)operands->first), operands->second));
 }
 
 kii_status kii_problem_read(kii_context *context, const kii_source *source, kii_problem **problem, kii_error *error) {

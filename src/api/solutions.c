@@ -24,7 +24,8 @@ static const Writer *writer_of(kii_solver *solver) {
 static void begin_listing(kii_solver *solver, uint64_t limit) {
   Scope *scope = solver_call(solver);
   if (limit == KII_ALL) solver_require_finite(solver, "ask for the first few with -n, or add `require length <= N`");
-  solver->listing = listing_new(scope, solver_job(solver, FOR_LISTING), *writer_of(solver), !solver->options.unordered, limit);
+  solver->listing =
+      listing_new(scope, solver_job(solver, FOR_LISTING), *writer_of(solver), !solver->options.unordered, limit);
   solver->header_due = solver->header.size > 0;
 }
 
@@ -66,8 +67,14 @@ kii_status kii_solve(kii_solver *solver, uint64_t limit, kii_sink sink, void *us
 /* A cursor is hexadecimal numbers joined by dots. The first is a hash of the others and of all that shapes the plan. */
 static uint64_t cursor_check(const kii_solver *solver, Word path) {
   const kii_options *options = &solver->options;
-  uint64_t parts[] = {ORDER_VERSION, solver->problem->hash, options->only ? node_of(options->only)->hash : 0, options->by_size != 0, options->convex != 0,
-                      options->shard, options->shards, hash_bytes(path.length ? path.at : &options->shard, path.length * sizeof *path.at)};
+  uint64_t parts[] = {ORDER_VERSION,
+                      solver->problem->hash,
+                      options->only ? node_of(options->only)->hash : 0,
+                      options->by_size != 0,
+                      options->convex != 0,
+                      options->shard,
+                      options->shards,
+                      hash_bytes(path.length ? path.at : &options->shard, path.length * sizeof *path.at)};
   return hash_bytes(parts, sizeof parts);
 }
 
@@ -77,7 +84,9 @@ static void resume(kii_solver *solver, const char *cursor) {
   uint64_t check = strtoull(cursor, &end, 16);
   while (*end == '.') PUSH(&solver->call, path, (uint32_t)strtoul(end + 1, &end, 16));
   if (*end || solver->options.unordered || check != cursor_check(solver, (Word){path.at, path.count}))
-    fail(&solver->call, KII_BAD_INPUT, "the cursor is damaged, or belongs to another problem, other options or another order of solutions; begin again without it");
+    fail(&solver->call, KII_BAD_INPUT,
+         "the cursor is damaged, or belongs to another problem, other options or another order of solutions; begin "
+         "again without it");
   listing_resume(solver->listing, (Word){path.at, path.count});
 }
 
@@ -145,19 +154,23 @@ static void put_word(Outlet *outlet, Word word) {
 static void sample(Outlet *outlet, uint64_t count, uint64_t seed, bool distinct) {
   kii_solver *solver = outlet->solver;
   Scope *scope = solver_call(solver);
-  if (solver->options.shards > 1 || solver->options.cluster) fail(scope, KII_BAD_INPUT, "a sample cannot be sharded; give each job its own seed");
+  if (solver->options.shards > 1 || solver->options.cluster)
+    fail(scope, KII_BAD_INPUT, "a sample cannot be sharded; give each job its own seed");
   solver_require_finite(solver, "no draw from them is uniform, so add `require length <= N`");
   Search *search = search_for_counts(scope, solver_job(solver, FOR_COUNTING));
   const Big *total = search_count(search);
   if (distinct && total->count == 1 && total->at[0] < count)
-    fail(scope, KII_BAD_INPUT, "there are only %" PRIu64 " solutions, so %" PRIu64 " distinct ones cannot be drawn; ask for fewer", (uint64_t)total->at[0], count);
+    fail(scope, KII_BAD_INPUT,
+         "there are only %" PRIu64 " solutions, so %" PRIu64 " distinct ones cannot be drawn; ask for fewer",
+         (uint64_t)total->at[0], count);
   const Word *words = total->count && count ? search_sample(search, scope, count, seed, distinct) : NULL;
   open_outlet(outlet);
   for (uint64_t i = 0; words && i < count; i++) put_word(outlet, words[i]);
   flush_outlet(outlet);
 }
 
-kii_status kii_sample(kii_solver *solver, uint64_t count, uint64_t seed, int distinct, kii_sink sink, void *user, kii_error *error) {
+kii_status kii_sample(kii_solver *solver, uint64_t count, uint64_t seed, int distinct, kii_sink sink, void *user,
+                      kii_error *error) {
   SOLVER_TRY(solver, error);
   sample(&(Outlet){.solver = solver, .sink = sink, .user = user}, count, seed, distinct);
   return succeed(error);
@@ -169,7 +182,8 @@ static void pick(Outlet *outlet, kii_metric metric, uint32_t distance, uint64_t 
   if (metric > KII_ITEMS || (metric == KII_ITEMS) == (solver->settings.space->kind == STRINGS))
     fail(scope, KII_BAD_INPUT, "strings are apart by `hamming` or `edit`, and the other spaces by `items`");
   if (limit == KII_ALL) solver_require_finite(solver, "ask for the first few with -n, or add `require length <= N`");
-  Listing *listing = listing_new(scope, solver_job(solver, FOR_LISTING), symbols_writer, !solver->options.unordered, UINT64_MAX);
+  Listing *listing =
+      listing_new(scope, solver_job(solver, FOR_LISTING), symbols_writer, !solver->options.unordered, UINT64_MAX);
   Picker *picker = picker_new(scope, metric, distance);
   open_outlet(outlet);
   for (Batch batch; limit && listing_next(listing, &batch); flush_outlet(outlet))
@@ -180,7 +194,8 @@ static void pick(Outlet *outlet, kii_metric metric, uint32_t distance, uint64_t 
     }
 }
 
-kii_status kii_pick(kii_solver *solver, kii_metric metric, uint32_t distance, uint64_t limit, kii_sink sink, void *user, kii_error *error) {
+kii_status kii_pick(kii_solver *solver, kii_metric metric, uint32_t distance, uint64_t limit, kii_sink sink, void *user,
+                    kii_error *error) {
   SOLVER_TRY(solver, error);
   pick(&(Outlet){.solver = solver, .sink = sink, .user = user}, metric, distance, limit);
   return succeed(error);

@@ -32,7 +32,8 @@ const Knowledge *solver_constraints(kii_solver *solver, const kii_problem *probl
   const Knowledge *knowledge = hold_knowledge(solver, problem);
   EACH_STATEMENT(statement, knowledge)
     if ((statement->body->kind < REQUIRE && statement->body->kind != LET) || statement->body->kind == PREFER)
-      FAIL_IN(&solver->session.scope, statement, NULL, "only a constraint can stand here, such as `require` or `forbid`; put this statement in the problem");
+      FAIL_IN(&solver->session.scope, statement, NULL,
+              "only a constraint can stand here, such as `require` or `forbid`; put this statement in the problem");
   space_check(&solver->session.scope, solver->settings.space->kind, knowledge);
   return knowledge;
 }
@@ -41,21 +42,32 @@ static void bind_names(void *argument) {
   kii_solver *solver = argument;
   Scope *scope = &solver->session.scope;
   const kii_options *options = &solver->options;
-  if (options->threads > THREAD_LIMIT) fail(scope, KII_BAD_INPUT, "%u threads are more than the limit of %d", options->threads, THREAD_LIMIT);
-  if (options->shard > options->shards || !options->shard != !options->shards) fail(scope, KII_BAD_INPUT, "a shard is I of N, where I is from 1 to N");
+  if (options->threads > THREAD_LIMIT)
+    fail(scope, KII_BAD_INPUT, "%u threads are more than the limit of %d", options->threads, THREAD_LIMIT);
+  if (options->shard > options->shards || !options->shard != !options->shards)
+    fail(scope, KII_BAD_INPUT, "a shard is I of N, where I is from 1 to N");
   if (options->format > KII_SYMBOLS) fail(scope, KII_BAD_INPUT, "the format is unknown");
   const Knowledge *knowledge = hold_knowledge(solver, (const kii_problem *)solver->problem);
-  solver->settings = (Plan){.scope = scope, .crew = &solver->crew, .space = space_of(scope, knowledge), .knowledge = knowledge, .convex = options->convex};
+  solver->settings = (Plan){.scope = scope,
+                            .crew = &solver->crew,
+                            .space = space_of(scope, knowledge),
+                            .knowledge = knowledge,
+                            .convex = options->convex};
   if (options->only) solver->only = solver_constraints(solver, options->only);
 }
 
-kii_status kii_solver_new(const kii_problem *problem, const kii_options *options, kii_solver **result, kii_error *error) {
+kii_status kii_solver_new(const kii_problem *problem, const kii_options *options, kii_solver **result,
+                          kii_error *error) {
   kii_solver *solver = *result = calloc(1, sizeof *solver);
   if (!solver) return report(&(kii_error){.status = KII_MEMORY_LIMIT, .message = "out of memory"}, error);
   if (options) solver->options = *options;
   session_open(&solver->session, &solver->options.limits);
   unsigned threads = solver->options.threads ? solver->options.threads : kii_default_threads();
-  solver->crew = (Crew){.threads = threads, .most = threads, .progress = solver->options.progress, .context = solver->options.user, .cluster = solver->options.cluster};
+  solver->crew = (Crew){.threads = threads,
+                        .most = threads,
+                        .progress = solver->options.progress,
+                        .context = solver->options.user,
+                        .cluster = solver->options.cluster};
   solver->call = solver->session.scope;
   solver->header.scope = solver->text.scope = &solver->session.scope;
   solver->problem = node_of(problem);
@@ -91,8 +103,12 @@ Job solver_job(kii_solver *solver, Purpose purpose) {
   const Plan *plan = solver_plan(solver);
   const kii_options *options = &solver->options;
   /* A shard counts the solutions that it would list. */
-  if (purpose == FOR_LISTING || options->shards > 1 || options->cluster) purpose = options->by_size ? FOR_LISTING_BY_SIZE : FOR_LISTING;
-  return job_shared((Job){.crew = &solver->crew, .machine = plan->ops->machine(plan, &solver->call, purpose), .shard = options->shard - 1, .shards = options->shards});
+  if (purpose == FOR_LISTING || options->shards > 1 || options->cluster)
+    purpose = options->by_size ? FOR_LISTING_BY_SIZE : FOR_LISTING;
+  return job_shared((Job){.crew = &solver->crew,
+                          .machine = plan->ops->machine(plan, &solver->call, purpose),
+                          .shard = options->shard - 1,
+                          .shards = options->shards});
 }
 
 kii_status kii_count(kii_solver *solver, const char **count, kii_error *error) {
@@ -107,7 +123,9 @@ kii_status kii_count(kii_solver *solver, const char **count, kii_error *error) {
 static uint64_t count_up_to(kii_solver *solver, uint64_t limit) {
   Scope *scope = solver_call(solver);
   const Plan *plan = solver_plan(solver);
-  Listing *listing = listing_new(scope, (Job){.crew = &solver->crew, .machine = plan->ops->machine(plan, scope, FOR_LISTING)}, symbols_writer, false, limit);
+  Listing *listing =
+      listing_new(scope, (Job){.crew = &solver->crew, .machine = plan->ops->machine(plan, scope, FOR_LISTING)},
+                  symbols_writer, false, limit);
   uint64_t count = 0;
   for (Batch batch; listing_next(listing, &batch);) count += batch.count;
   return count;
@@ -140,8 +158,11 @@ kii_status kii_is_member(kii_solver *solver, const char *hypothesis, int *answer
   Scope *scope = solver_call(solver);
   const Node *typed = hypothesis_of(solver, hypothesis);
   Word word = {0};
-  if (solver->settings.space->kind == RULES && !solver->plan && !solver->only) *answer = plan_member(call_settings(solver), typed);
-  else *answer = solver_plan(solver)->ops->encode(solver->plan, scope, typed, &word) && solver->plan->ops->holds(solver->plan, scope, word);
+  if (solver->settings.space->kind == RULES && !solver->plan && !solver->only)
+    *answer = plan_member(call_settings(solver), typed);
+  else
+    *answer = solver_plan(solver)->ops->encode(solver->plan, scope, typed, &word) &&
+              solver->plan->ops->holds(solver->plan, scope, word);
   return succeed(error);
 }
 
@@ -161,7 +182,8 @@ kii_status kii_is_subset(kii_solver *solver, const kii_problem *constraints, int
 }
 
 void solver_obey(kii_solver *solver, kii_status status) {
-  if (status != KII_OK) fail(&solver->call, status, status == KII_STOPPED ? "the callback asked to stop" : "the callback failed");
+  if (status != KII_OK)
+    fail(&solver->call, status, status == KII_STOPPED ? "the callback asked to stop" : "the callback failed");
 }
 
 typedef struct {
@@ -179,7 +201,8 @@ kii_status kii_classify(kii_solver *solver, const kii_source *table, kii_row_sin
   SOLVER_TRY(solver, error);
   Scope *scope = solver_call(solver);
   const Examples *examples = solver->settings.space->examples;
-  const Node *sheet = read_table(maker_new(scope, solver->problem->pool), table, examples ? &examples->folded : &(Names){0});
+  const Node *sheet =
+      read_table(maker_new(scope, solver->problem->pool), table, examples ? &examples->folded : &(Names){0});
   classify_rows(solver_plan(solver), scope, sheet, pass_row, &(RowSink){solver, sink, user});
   return succeed(error);
 }
@@ -196,17 +219,22 @@ kii_status kii_explain(kii_solver *solver, const char *hypothesis, int *found, c
 static void describe_plan(kii_solver *solver) {
   Effort effort = solver->crew.effort;
   text_add(&solver->text, text_slice(solver_plan(solver)->log));
-  text_format(&solver->text, "threads: %u\nkernels: %s\nsubsets: %llu\nsteals: %llu\nwaits: %llu\nidle seconds: %.3f\n", solver->crew.threads,
-              instruction_set_name(host_instructions()), (unsigned long long)effort.subsets, (unsigned long long)effort.steals, (unsigned long long)effort.waits, effort.idle_seconds);
+  text_format(&solver->text, "threads: %u\nkernels: %s\nsubsets: %llu\nsteals: %llu\nwaits: %llu\nidle seconds: %.3f\n",
+              solver->crew.threads, instruction_set_name(host_instructions()), (unsigned long long)effort.subsets,
+              (unsigned long long)effort.steals, (unsigned long long)effort.waits, effort.idle_seconds);
 }
 
 static const char *why_empty(kii_solver *solver) {
   solver_plan(solver);
-  if (solver->options.shards > 1 && plan_any(solver->plan, &solver->call, NULL)) return "the problem has some, but this shard has none";
-  if (solver->only && plan_any(solver->whole, &solver->call, NULL)) return "the problem has some, but none passes `--only`";
+  if (solver->options.shards > 1 && plan_any(solver->plan, &solver->call, NULL))
+    return "the problem has some, but this shard has none";
+  if (solver->only && plan_any(solver->whole, &solver->call, NULL))
+    return "the problem has some, but none passes `--only`";
   if (!preferences_leave_nothing(call_settings(solver))) return "the constraints conflict; `kii explain` shows which";
-  return "every hypothesis that satisfies the constraints is beaten, on a cycle or an endless chain of preferences. Separate `prefer` statements are "
-         "united, so opposed ones beat each other's choices: rank them with `then`, or weigh sums with `pareto`. `kii explain` shows which";
+  return "every hypothesis that satisfies the constraints is beaten, on a cycle or an endless chain of preferences. "
+         "Separate `prefer` statements are "
+         "united, so opposed ones beat each other's choices: rank them with `then`, or weigh sums with `pareto`. `kii "
+         "explain` shows which";
 }
 
 kii_status kii_describe(kii_solver *solver, kii_description what, const char **text, kii_error *error) {

@@ -13,7 +13,8 @@ static Facts union_facts(Dfa *dfa, const Argument *arguments, size_t count) {
   Facts all = {.shortest = UNBOUNDED};
   for (size_t i = 0; i < count; i++) {
     Facts one = arguments[i].state->facts;
-    all = (Facts){MIN(all.shortest, one.shortest), MAX(all.longest, one.longest), MAX(all.depth, deeper(arguments[i].state)), all.accepts || one.accepts};
+    all = (Facts){MIN(all.shortest, one.shortest), MAX(all.longest, one.longest),
+                  MAX(all.depth, deeper(arguments[i].state)), all.accepts || one.accepts};
   }
   return all;
 }
@@ -23,7 +24,8 @@ static Facts intersection_facts(Dfa *dfa, const Argument *arguments, size_t coun
   Facts all = {.longest = UNBOUNDED, .accepts = true};
   for (size_t i = 0; i < count; i++) {
     Facts one = arguments[i].state->facts;
-    all = (Facts){MAX(all.shortest, one.shortest), MIN(all.longest, one.longest), MAX(all.depth, deeper(arguments[i].state)), all.accepts && one.accepts};
+    all = (Facts){MAX(all.shortest, one.shortest), MIN(all.longest, one.longest),
+                  MAX(all.depth, deeper(arguments[i].state)), all.accepts && one.accepts};
   }
   return all;
 }
@@ -42,7 +44,8 @@ static State *clip_all(Dfa *dfa, State *state, Range lengths) {
 }
 
 static const Operator union_of = {.facts = union_facts, .expand = expand_all, .clip = clip_all};
-static const Operator intersection_of = {.facts = intersection_facts, .expand = expand_all, .clip = clip_all, .conjunctive = true};
+static const Operator intersection_of = {
+    .facts = intersection_facts, .expand = expand_all, .clip = clip_all, .conjunctive = true};
 
 /* States that may cover one another become neighbours. */
 static int compare_operands(const void *a, const void *b) {
@@ -83,7 +86,9 @@ static void flatten(Dfa *dfa, size_t mark, const Operator *op, bool (*neutral)(c
 
 static State *finish(Dfa *dfa, size_t mark, const Operator *op) {
   size_t count = dfa->operands.count - mark;
-  State *result = count == 1 ? dfa->operands.at[mark].state : count ? dfa_state(dfa, op, dfa->operands.at + mark, count) : NULL;
+  State *result = count == 1 ? dfa->operands.at[mark].state
+                  : count    ? dfa_state(dfa, op, dfa->operands.at + mark, count)
+                             : NULL;
   dfa->operands.count = mark;
   return result;
 }

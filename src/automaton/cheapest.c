@@ -37,7 +37,8 @@ static bool relax(Scope *scope, const Costs *costs, Arc arc, size_t *work) {
     for (size_t p = 0, end = to->count; p < MIN(end, to->count); p += costs->width) {
       for (size_t d = 0; d < costs->width; d++) {
         point[d] = to->at[p + d] + cost[d];
-        if (point[d] > SUM_LIMIT || point[d] < -SUM_LIMIT) fail(scope, KII_BAD_INPUT, "a sum overflows; use smaller factors");
+        if (point[d] > SUM_LIMIT || point[d] < -SUM_LIMIT)
+          fail(scope, KII_BAD_INPUT, "a sum overflows; use smaller factors");
       }
       improved |= front_offer(scope, from, point, costs->width);
       *work += 1 + from->count;
@@ -68,7 +69,8 @@ static bool settle_fronts(Scope *scope, const Costs *costs) {
   for (uint32_t i = 0; i < graph->settled_count; i++) {
     if (i % 256 == 0) scope_poll(scope);
     bits_add(settled, graph->settled[i]);
-    for (size_t a = graph->first[graph->settled[i]]; a < graph->first[graph->settled[i] + 1]; a++) relax(scope, costs, graph->arcs[a], &work);
+    for (size_t a = graph->first[graph->settled[i]]; a < graph->first[graph->settled[i] + 1]; a++)
+      relax(scope, costs, graph->arcs[a], &work);
   }
   bits_add_range(changed, 0, graph->count);
   work = 0;
@@ -123,7 +125,8 @@ static void allowance_expand(Dfa *dfa, State *state) {
     }
 }
 
-State *dfa_cheapest(Dfa *dfa, State *state, const Tally *tallies, size_t count, int64_t (*margin)(const void *, int64_t), const void *context) {
+State *dfa_cheapest(Dfa *dfa, State *state, const Tally *tallies, size_t count,
+                    int64_t (*margin)(const void *, int64_t), const void *context) {
   Scope *scope = dfa->scope;
   Costs *costs = NEW(scope, Costs, 1);
   *costs = (Costs){.graph = graph_of(scope, dfa, state, SIZE_MAX), .tallies = tallies, .width = count};

@@ -21,7 +21,8 @@ static State *compact(Dfa *dfa, State *state, size_t *budget) {
   return dfa_minimise(dfa, state, SIZE_MAX);
 }
 
-State *dfa_fixpoint(Dfa *dfa, State *seed, State *universe, State *(*grow)(Dfa *, State *, void *), void *context, State *enough, bool finite) {
+State *dfa_fixpoint(Dfa *dfa, State *seed, State *universe, State *(*grow)(Dfa *, State *, void *), void *context,
+                    State *enough, bool finite) {
   size_t budget = finite ? FINITE_STATES : OPEN_ENDED_STATES;
   State *reached = compact(dfa, grow(dfa, seed, context), &budget);
   for (;;) {
@@ -39,5 +40,6 @@ static State *square(Dfa *dfa, State *relation, void *context) {
 
 State *dfa_closure(Dfa *dfa, State *relation) {
   State *pairs = dfa_product(dfa, dfa->all, dfa->all);
-  return dfa_fixpoint(dfa, dfa_intersect(dfa, relation, pairs), dfa_all_pairs(dfa), square, NULL, pairs, !dfa_infinite(dfa, dfa_intersect(dfa, relation, pairs)));
+  return dfa_fixpoint(dfa, dfa_intersect(dfa, relation, pairs), dfa_all_pairs(dfa), square, NULL, pairs,
+                      !dfa_infinite(dfa, dfa_intersect(dfa, relation, pairs)));
 }

@@ -13,7 +13,11 @@ Dfa *dfa_new(Scope *scope, uint32_t symbols) {
 
 Dfa *dfa_share(Scope *scope, const Dfa *owner) {
   Dfa *dfa = NEW(scope, Dfa, 1);
-  *dfa = (Dfa){.scope = scope, .states = owner->states, .symbols = owner->symbols, .all = owner->all, .empty_word = owner->empty_word};
+  *dfa = (Dfa){.scope = scope,
+               .states = owner->states,
+               .symbols = owner->symbols,
+               .all = owner->all,
+               .empty_word = owner->empty_word};
   return dfa;
 }
 
@@ -44,7 +48,9 @@ State *dfa_state(Dfa *dfa, const Operator *op, const Argument *arguments, size_t
   state->count = (uint32_t)count;
   state->facts = op->facts(dfa, state->arguments, count);
   if (state->facts.depth > DFA_DEPTH_LIMIT)
-    fail(dfa->scope, KII_BAD_INPUT, "a language nests, or chains optional parts, more than %d deep; use a repeat count or a word list", DFA_DEPTH_LIMIT);
+    fail(dfa->scope, KII_BAD_INPUT,
+         "a language nests, or chains optional parts, more than %d deep; use a repeat count or a word list",
+         DFA_DEPTH_LIMIT);
   return (State *)trie_intern(dfa->states, hash, same_state, &key, &state->entry);
 }
 
@@ -125,7 +131,10 @@ const Edges *dfa_expand(Dfa *dfa, State *state) {
   dfa->floor = outer;
   /* The release pairs with `dfa_edges`; the acquire, with the release of a thread that came first. */
   const Edges *earlier = NULL;
-  return atomic_compare_exchange_strong_explicit(&state->edges, &earlier, edges, memory_order_acq_rel, memory_order_acquire) ? edges : earlier;
+  return atomic_compare_exchange_strong_explicit(&state->edges, &earlier, edges, memory_order_acq_rel,
+                                                 memory_order_acquire)
+             ? edges
+             : earlier;
 }
 
 State *dfa_step(Dfa *dfa, State *state, uint32_t symbol) {

@@ -94,7 +94,8 @@ uint32_t *graph_longest(Scope *scope, const Graph *graph) {
   for (uint32_t i = 0; i < graph->settled_count; i++) {
     uint32_t s = graph->settled[i];
     longest[s] = 0;
-    for (size_t a = graph->first[s]; a < graph->first[s + 1]; a++) longest[s] = MAX(longest[s], longest[graph->arcs[a].to] + 1);
+    for (size_t a = graph->first[s]; a < graph->first[s + 1]; a++)
+      longest[s] = MAX(longest[s], longest[graph->arcs[a].to] + 1);
   }
   return longest;
 }

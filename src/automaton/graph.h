@@ -28,6 +28,7 @@ State *dfa_minimise(Dfa *dfa, State *state, size_t limit);
 
 /* The words whose costs no word improves on, one cost for each tally. With one tally, an optional `margin` is given the
  * optimum and returns how much worse a word may be. */
-State *dfa_cheapest(Dfa *dfa, State *state, const Tally *tallies, size_t count, int64_t (*margin)(const void *, int64_t), const void *context);
+State *dfa_cheapest(Dfa *dfa, State *state, const Tally *tallies, size_t count,
+                    int64_t (*margin)(const void *, int64_t), const void *context);
 
 #endif

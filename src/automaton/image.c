@@ -13,7 +13,9 @@ static Facts image_facts(Dfa *dfa, const Argument *arguments, size_t count) {
 static void image_row(Dfa *dfa, State *state, uint32_t first, Edge edge) {
   if (edge.on.first == dfa->symbols) return;
   State *language = state->arguments[0].state;
-  State *rest = first < dfa->symbols ? dfa_step(dfa, language, first) : language->facts.accepts ? dfa->empty_word : NULL;
+  State *rest = first < dfa->symbols      ? dfa_step(dfa, language, first)
+                : language->facts.accepts ? dfa->empty_word
+                                          : NULL;
   dfa_edge(dfa, (Range){edge.on.first, MIN(edge.on.last, dfa->symbols - 1)}, dfa_image(dfa, edge.to, rest));
 }
 

@@ -11,7 +11,9 @@ typedef struct Probe {
 } Probe;
 
 static int life_of(const State *state) {
-  return !state ? LIFE_DEAD : state->facts.accepts ? LIFE_ALIVE : atomic_load_explicit(&state->life, memory_order_relaxed);
+  return !state                 ? LIFE_DEAD
+         : state->facts.accepts ? LIFE_ALIVE
+                                : atomic_load_explicit(&state->life, memory_order_relaxed);
 }
 
 static void set_life(State *state, uint8_t life) { atomic_store_explicit(&state->life, life, memory_order_relaxed); }

@@ -16,7 +16,7 @@ static Slice signature_of(Classes *classes, uint32_t state) {
   classes->signature.count = 0;
   PUSH(classes->scope, classes->signature, {.from = graph->distance[state], .to = NONE});
   for (size_t a = graph->first[state]; a < graph->first[state + 1]; a++) {
-    Arc arc = {0, classes->class[graph->arcs[a].to], graph->arcs[a].on};
+    Arc arc = {0, classes->class[graph->arcs[a].to], graph -> arcs[a].on};
     Arc *last = &classes->signature.at[classes->signature.count - 1];
     if (last->to == arc.to && last->on.last + 1 == arc.on.first) last->on.last = arc.on.last;
     else PUSH(classes->scope, classes->signature, arc);
@@ -67,7 +67,8 @@ State *dfa_minimise(Dfa *dfa, State *state, size_t limit) {
   Classes classes = {scope, graph, NEW(scope, uint32_t, graph->count), {0}};
   State **made = NEW(scope, State *, classify(&classes, longest));
   for (uint32_t s = 0; s < graph->count; s++)
-    if (!longest[s] || dfa_is_universe(graph->states[s])) made[classes.class[s]] = longest[s] ? graph->states[s] : dfa->empty_word;
+    if (!longest[s] || dfa_is_universe(graph->states[s]))
+      made[classes.class[s]] = longest[s] ? graph->states[s] : dfa->empty_word;
   for (uint32_t s = 0; s < graph->count; s++)
     if (!made[classes.class[s]])
       made[classes.class[s]] = table_state(dfa, (Facts){graph->distance[s], longest[s], 0, !graph->distance[s]});

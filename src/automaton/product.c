@@ -22,13 +22,15 @@ static void pair_edge(Dfa *dfa, uint32_t first, Range seconds, State *to) {
 static Facts product_facts(Dfa *dfa, const Argument *arguments, size_t count) {
   (void)dfa, (void)count;
   Facts a = arguments[0].state->facts, b = arguments[1].state->facts;
-  return (Facts){MAX(a.shortest, b.shortest), MAX(a.longest, b.longest), (uint16_t)(MAX(a.depth, b.depth) + 1), a.accepts && b.accepts};
+  return (Facts){MAX(a.shortest, b.shortest), MAX(a.longest, b.longest), (uint16_t)(MAX(a.depth, b.depth) + 1),
+                 a.accepts && b.accepts};
 }
 
 /* The `i`th edge of a word's automaton, where the one after the last reads padding. */
 static Edge padded_edge(Dfa *dfa, State *state, size_t i) {
   const Edges *edges = dfa_edges(dfa, state);
-  return i < edges->count ? edges->at[i] : (Edge){{dfa->symbols, dfa->symbols}, state->facts.accepts ? dfa->empty_word : NULL};
+  return i < edges->count ? edges->at[i]
+                          : (Edge){{dfa->symbols, dfa->symbols}, state->facts.accepts ? dfa->empty_word : NULL};
 }
 
 static void product_expand(Dfa *dfa, State *state) {
@@ -57,10 +59,13 @@ static Facts same_facts(Dfa *dfa, const Argument *arguments, size_t count) {
 static void inverse_row(Dfa *dfa, State *state, uint32_t first, Edge edge) {
   (void)state;
   State *to = dfa_inverse(dfa, edge.to);
-  for (uint32_t second = edge.on.first; second <= edge.on.last; second++) pair_edge(dfa, second, (Range){first, first}, to);
+  for (uint32_t second = edge.on.first; second <= edge.on.last; second++)
+    pair_edge(dfa, second, (Range){first, first}, to);
 }
 
-static void inverse_expand(Dfa *dfa, State *state) { relation_rows(dfa, state->arguments[0].state, inverse_row, state); }
+static void inverse_expand(Dfa *dfa, State *state) {
+  relation_rows(dfa, state->arguments[0].state, inverse_row, state);
+}
 
 static const Operator inverse = {.facts = same_facts, .expand = inverse_expand};
 
@@ -70,10 +75,13 @@ State *dfa_inverse(Dfa *dfa, State *relation) {
 
 static void overhang_row(Dfa *dfa, State *state, uint32_t first, Edge edge) {
   (void)state;
-  if (first < dfa->symbols && edge.on.last == dfa->symbols) dfa_edge(dfa, (Range){first, first}, dfa_overhang(dfa, edge.to));
+  if (first < dfa->symbols && edge.on.last == dfa->symbols)
+    dfa_edge(dfa, (Range){first, first}, dfa_overhang(dfa, edge.to));
 }
 
-static void overhang_expand(Dfa *dfa, State *state) { relation_rows(dfa, state->arguments[0].state, overhang_row, state); }
+static void overhang_expand(Dfa *dfa, State *state) {
+  relation_rows(dfa, state->arguments[0].state, overhang_row, state);
+}
 
 static const Operator overhang = {.facts = same_facts, .expand = overhang_expand};
 
@@ -85,7 +93,8 @@ State *dfa_overhang(Dfa *dfa, State *relation) {
 /* The middle word may outlast both of the others. */
 static Facts composition_facts(Dfa *dfa, const Argument *arguments, size_t count) {
   Facts facts = product_facts(dfa, arguments, count);
-  State *middle = dfa_intersect(dfa, dfa_overhang(dfa, dfa_inverse(dfa, arguments[0].state)), dfa_overhang(dfa, arguments[1].state));
+  State *middle = dfa_intersect(dfa, dfa_overhang(dfa, dfa_inverse(dfa, arguments[0].state)),
+                                dfa_overhang(dfa, arguments[1].state));
   return (Facts){0, UNBOUNDED, (uint16_t)(facts.depth + 4), dfa_alive(dfa, middle)};
 }
 
@@ -98,15 +107,18 @@ static void composition_row(Dfa *dfa, State *state, uint32_t first, Edge edge) {
     uint32_t low = pair_symbol(dfa, middle, 0), high = low + pad;
     for (const Edge *next = edges->at; next < edges->at + edges->count && next->on.first <= high; next++)
       if (next->on.last >= low)
-        pair_edge(dfa, first, (Range){MAX(next->on.first, low) - low, MIN(next->on.last, high) - low}, dfa_compose(dfa, edge.to, next->to));
-    if (middle == pad && right->facts.accepts) pair_edge(dfa, first, (Range){pad, pad}, dfa_compose(dfa, edge.to, dfa->empty_word));
+        pair_edge(dfa, first, (Range){MAX(next->on.first, low) - low, MIN(next->on.last, high) - low},
+                  dfa_compose(dfa, edge.to, next->to));
+    if (middle == pad && right->facts.accepts)
+      pair_edge(dfa, first, (Range){pad, pad}, dfa_compose(dfa, edge.to, dfa->empty_word));
   }
 }
 
 static void composition_expand(Dfa *dfa, State *state) {
   State *left = state->arguments[0].state;
   relation_rows(dfa, left, composition_row, state);
-  if (left->facts.accepts) composition_row(dfa, state, dfa->symbols, (Edge){{dfa->symbols, dfa->symbols}, dfa->empty_word});
+  if (left->facts.accepts)
+    composition_row(dfa, state, dfa->symbols, (Edge){{dfa->symbols, dfa->symbols}, dfa->empty_word});
 }
 
 static const Operator composition = {.facts = composition_facts, .expand = composition_expand};
@@ -121,7 +133,8 @@ State *dfa_dictionary(Dfa *dfa) {
   Range *equal = NEW(dfa->scope, Range, symbols), *earlier = NEW(dfa->scope, Range, symbols);
   for (uint32_t s = 0; s < symbols; s++) {
     equal[s] = (Range){pair_symbol(dfa, s, s), pair_symbol(dfa, s, s)};
-    earlier[s] = (Range){s + 1 < symbols ? equal[s].first + 1 : pair_symbol(dfa, symbols, 0), pair_symbol(dfa, s + 1 < symbols ? s : symbols, symbols - 1)};
+    earlier[s] = (Range){s + 1 < symbols ? equal[s].first + 1 : pair_symbol(dfa, symbols, 0),
+                         pair_symbol(dfa, s + 1 < symbols ? s : symbols, symbols - 1)};
   }
   State *decided = dfa_concatenate(dfa, dfa_symbols(dfa, earlier, symbols), dfa_all_pairs(dfa));
   return dfa_concatenate(dfa, dfa_repeat(dfa, dfa_symbols(dfa, equal, symbols), (Range){0, UNBOUNDED}), decided);

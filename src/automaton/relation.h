@@ -31,7 +31,8 @@ State *dfa_dictionary(Dfa *dfa);
 
 /* The least language that holds `grow` of `seed` and of itself, or a part of it that holds `enough`. Fails if
  * that takes too many states, of which it allows more if it is known to be `finite`. */
-State *dfa_fixpoint(Dfa *dfa, State *seed, State *universe, State *(*grow)(Dfa *, State *, void *), void *context, State *enough, bool finite);
+State *dfa_fixpoint(Dfa *dfa, State *seed, State *universe, State *(*grow)(Dfa *, State *, void *), void *context,
+                    State *enough, bool finite);
 /* The transitive closure. It need not be regular, so this too can fail. */
 State *dfa_closure(Dfa *dfa, State *relation);
 

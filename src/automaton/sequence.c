@@ -11,7 +11,8 @@ static Facts concatenation_facts(Dfa *dfa, const Argument *arguments, size_t cou
   (void)dfa, (void)count;
   Facts head = arguments[0].state->facts, tail = arguments[1].state->facts;
   return (Facts){lengths_sum(head.shortest, tail.shortest), lengths_sum(head.longest, tail.longest),
-                 MAX(deeper(arguments[0].state), head.accepts ? deeper(arguments[1].state) : 0), head.accepts && tail.accepts};
+                 MAX(deeper(arguments[0].state), head.accepts ? deeper(arguments[1].state) : 0),
+                 head.accepts && tail.accepts};
 }
 
 static void concatenation_expand(Dfa *dfa, State *state) {
@@ -35,8 +36,8 @@ static Facts repeat_facts(Dfa *dfa, const Argument *arguments, size_t count) {
   (void)dfa, (void)count;
   Facts body = arguments[0].state->facts;
   Range times = arguments[1].range;
-  return (Facts){lengths_sum((uint64_t)body.shortest * times.first, 0), lengths_sum((uint64_t)body.longest * times.last, 0),
-                 deeper(arguments[0].state), !times.first};
+  return (Facts){lengths_sum((uint64_t)body.shortest * times.first, 0),
+                 lengths_sum((uint64_t)body.longest * times.last, 0), deeper(arguments[0].state), !times.first};
 }
 
 static void repeat_expand(Dfa *dfa, State *state) {

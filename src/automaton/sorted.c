@@ -23,13 +23,15 @@ static State *beyond(Dfa *dfa, State *state, uint32_t symbol) {
   if (i == edges->count) return state->facts.accepts ? dfa->empty_word : NULL;
   if (edges->at[0].on.first > symbol) return state;
   State *whole = state->op == &beyond_operator ? state->arguments[0].state : state;
-  return dfa_state(dfa, &beyond_operator, (Argument[]){{.state = whole}, {.number = MAX(edges->at[i].on.first, symbol + 1)}}, 2);
+  return dfa_state(dfa, &beyond_operator,
+                   (Argument[]){{.state = whole}, {.number = MAX(edges->at[i].on.first, symbol + 1)}}, 2);
 }
 
 static Facts merge_facts(Dfa *dfa, const Argument *arguments, size_t count) {
   (void)dfa, (void)count;
   Facts a = arguments[0].state->facts, b = arguments[1].state->facts;
-  return (Facts){MAX(a.shortest, b.shortest), lengths_sum(a.longest, b.longest), (uint16_t)(MAX(a.depth, b.depth) + 1), a.accepts && b.accepts};
+  return (Facts){MAX(a.shortest, b.shortest), lengths_sum(a.longest, b.longest), (uint16_t)(MAX(a.depth, b.depth) + 1),
+                 a.accepts && b.accepts};
 }
 
 static void merge_expand(Dfa *dfa, State *state) {

@@ -51,7 +51,8 @@ State *dfa_word_list(Dfa *dfa, Slice *words, size_t count, uint32_t (*symbol_of)
   for (size_t i = 0; i <= count; i++) {
     Slice word = i < count ? words[i] : slice_of("");
     size_t shared = 1;
-    for (Slice rest = word; rest.size && shared < path.count && slice_take(&rest) == path.at[shared].character; shared++)
+    for (Slice rest = word; rest.size && shared < path.count && slice_take(&rest) == path.at[shared].character;
+         shared++)
       word = rest;
     while (path.count > shared) {
       Unfinished last = path.at[--path.count];

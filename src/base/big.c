@@ -79,9 +79,11 @@ void big_write(Text *out, const Big *big) {
   Big left = {0}, groups = {0};
   big_set(scope, &left, big);
   do {
-    PUSH(scope, groups, left.count ? mpn_divrem_1(left.at, 0, left.at, (mp_size_t)left.count, 10000000000000000000U) : 0);
+    PUSH(scope, groups,
+         left.count ? mpn_divrem_1(left.at, 0, left.at, (mp_size_t)left.count, 10000000000000000000U) : 0);
     trim(&left);
   } while (left.count);
-  for (size_t i = groups.count; i--;) text_format(out, "%0*" PRIu64, i + 1 == groups.count ? 1 : 19, (uint64_t)groups.at[i]);
+  for (size_t i = groups.count; i--;)
+    text_format(out, "%0*" PRIu64, i + 1 == groups.count ? 1 : 19, (uint64_t)groups.at[i]);
   scope_close(scope);
 }

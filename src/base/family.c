@@ -200,7 +200,8 @@ Family *family_distinct(Scope *scope, const Family *family, const Bits *kept, bo
     if (kept) cut_last(result, kept);
     const void *bytes = NULL, *other = NULL;
     size_t length = row_bytes(result, result->count - 1, &bytes), slot = hash_bytes(bytes, length) & (size - 1);
-    while (slots[slot] != NONE && (row_bytes(result, slots[slot], &other) != length || memcmp(bytes, other, length) != 0))
+    while (slots[slot] != NONE &&
+           (row_bytes(result, slots[slot], &other) != length || memcmp(bytes, other, length) != 0))
       slot = (slot + 1) & (size - 1);
     if (slots[slot] == NONE) slots[slot] = (uint32_t)result->count - 1;
     else drop_last(result);

@@ -50,7 +50,8 @@ INLINE unsigned lanes_mask(Lanes truth) { return (unsigned)_mm256_movemask_pd((_
 
 /* Looks up each nibble and sums the bytes (Mula, Kurz and Lemire 2018). */
 INLINE Lanes lanes_ones(Lanes lanes) {
-  const __m256i table = (__m256i)(Lanes){0x0302020102010100, 0x0403030203020201, 0x0302020102010100, 0x0403030203020201};
+  const __m256i table =
+      (__m256i)(Lanes){0x0302020102010100, 0x0403030203020201, 0x0302020102010100, 0x0403030203020201};
   __m256i low = _mm256_shuffle_epi8(table, (__m256i)(lanes & 0x0f0f0f0f0f0f0f0f));
   __m256i high = _mm256_shuffle_epi8(table, (__m256i)(lanes >> 4 & 0x0f0f0f0f0f0f0f0f));
   return (Lanes)_mm256_sad_epu8(_mm256_add_epi8(low, high), _mm256_setzero_si256());
@@ -61,10 +62,22 @@ INLINE Lanes lanes_min(Lanes a, Lanes b) { return (Lanes)_mm256_min_pd((__m256d)
 
 INLINE Lanes lanes_pack(Lanes lanes, unsigned mask) {
 #define L(i) (((2ULL * (i) + 1) << 32) | 2ULL * (i))
-  static const Lanes orders[16] = {
-      {0}, {L(0)}, {L(1)}, {L(0), L(1)}, {L(2)}, {L(0), L(2)}, {L(1), L(2)}, {L(0), L(1), L(2)},
-      {L(3)}, {L(0), L(3)}, {L(1), L(3)}, {L(0), L(1), L(3)}, {L(2), L(3)}, {L(0), L(2), L(3)},
-      {L(1), L(2), L(3)}, {L(0), L(1), L(2), L(3)}};
+  static const Lanes orders[16] = {{0},
+                                   {L(0)},
+                                   {L(1)},
+                                   {L(0), L(1)},
+                                   {L(2)},
+                                   {L(0), L(2)},
+                                   {L(1), L(2)},
+                                   {L(0), L(1), L(2)},
+                                   {L(3)},
+                                   {L(0), L(3)},
+                                   {L(1), L(3)},
+                                   {L(0), L(1), L(3)},
+                                   {L(2), L(3)},
+                                   {L(0), L(2), L(3)},
+                                   {L(1), L(2), L(3)},
+                                   {L(0), L(1), L(2), L(3)}};
 #undef L
   return (Lanes)_mm256_permutevar8x32_epi32((__m256i)lanes, (__m256i)orders[mask]);
 }

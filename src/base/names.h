@@ -5,7 +5,7 @@
 #include "base/text.h"
 
 typedef struct NameSlot {
-  uint64_t key;    /* the bytes themselves if there are at most eight, else their hash */
+  uint64_t key; /* the bytes themselves if there are at most eight, else their hash */
   uint32_t size;
   uint32_t number; /* plus one; 0 in an empty slot */
 } NameSlot;

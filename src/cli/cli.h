@@ -10,11 +10,50 @@
 
 enum { EXIT_DONE, EXIT_NONE, EXIT_BAD, EXIT_LIMIT };
 
-typedef enum CommandId { SOLVE, COUNT, SAMPLE, PICK, QUERY, CLASSIFY, EXPLAIN, LEARN, PREDICT, DOT, SERVE, COMMAND_COUNT } CommandId;
+typedef enum CommandId {
+  SOLVE,
+  COUNT,
+  SAMPLE,
+  PICK,
+  QUERY,
+  CLASSIFY,
+  EXPLAIN,
+  LEARN,
+  PREDICT,
+  DOT,
+  SERVE,
+  COMMAND_COUNT
+} CommandId;
 
 typedef enum OptionId {
-  O_STATEMENT, O_COUNT, O_SEED, O_DISTINCT, O_DISTANCE, O_DATA, O_HYPOTHESIS, O_AUTOMATON, O_ATT, O_CLASS, O_METHOD, O_PENALTY, O_BEAM, O_FOLDS, O_OUTPUT, O_THREADS, O_FORMAT, O_ONLY,
-  O_UNORDERED, O_ORDER, O_TIME_LIMIT, O_MEMORY_LIMIT, O_SHARD, O_STATS, O_ENCODING, O_REPRESENTATION, O_HELP, OPTION_COUNT
+  O_STATEMENT,
+  O_COUNT,
+  O_SEED,
+  O_DISTINCT,
+  O_DISTANCE,
+  O_DATA,
+  O_HYPOTHESIS,
+  O_AUTOMATON,
+  O_ATT,
+  O_CLASS,
+  O_METHOD,
+  O_PENALTY,
+  O_BEAM,
+  O_FOLDS,
+  O_OUTPUT,
+  O_THREADS,
+  O_FORMAT,
+  O_ONLY,
+  O_UNORDERED,
+  O_ORDER,
+  O_TIME_LIMIT,
+  O_MEMORY_LIMIT,
+  O_SHARD,
+  O_STATS,
+  O_ENCODING,
+  O_REPRESENTATION,
+  O_HELP,
+  OPTION_COUNT
 } OptionId;
 
 /* A file, or the value of -e or --only. */
@@ -47,7 +86,8 @@ typedef struct Command {
 
 extern const Command commands[COMMAND_COUNT];
 typedef int Runner(Invocation *invocation);
-Runner run_solve, run_count, run_sample, run_pick, run_query, run_classify, run_explain, run_dot, run_learn, run_predict;
+Runner run_solve, run_count, run_sample, run_pick, run_query, run_classify, run_explain, run_dot, run_learn,
+    run_predict;
 
 /* COMMAND_COUNT if there is none. */
 CommandId command_named(const char *name);

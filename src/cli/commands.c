@@ -37,9 +37,12 @@ int run_count(Invocation *invocation) {
 }
 
 int run_sample(Invocation *invocation) {
-  uint64_t count = option_number(invocation, O_COUNT, 1, 0, UINT32_MAX), seed = option_number(invocation, O_SEED, 0, 0, UINT64_MAX);
+  uint64_t count = option_number(invocation, O_COUNT, 1, 0, UINT32_MAX),
+           seed = option_number(invocation, O_SEED, 0, 0, UINT64_MAX);
   kii_status status = open_solver(invocation);
-  if (status == KII_OK) status = kii_sample(invocation->solver, count, seed, invocation->value[O_DISTINCT] != NULL, write_batch, invocation, &invocation->error);
+  if (status == KII_OK)
+    status = kii_sample(invocation->solver, count, seed, invocation->value[O_DISTINCT] != NULL, write_batch, invocation,
+                        &invocation->error);
   return conclude_list(invocation, status, count);
 }
 
@@ -49,7 +52,8 @@ int run_pick(Invocation *invocation) {
   uint32_t distance = (uint32_t)parse_number(invocation->second, "the D of --distance", 0, 1000000);
   uint64_t limit = option_number(invocation, O_COUNT, KII_ALL, 0, KII_ALL - 1);
   kii_status status = open_solver(invocation);
-  if (status == KII_OK) status = kii_pick(invocation->solver, metric, distance, limit, write_batch, invocation, &invocation->error);
+  if (status == KII_OK)
+    status = kii_pick(invocation->solver, metric, distance, limit, write_batch, invocation, &invocation->error);
   return conclude_list(invocation, status, limit);
 }
 
@@ -64,8 +68,11 @@ static kii_status ask_subset(Invocation *invocation, const char *statement, int 
 int run_query(Invocation *invocation) {
   const char *query = take_operand(invocation, "empty, unique, member HYPOTHESIS or subset STATEMENT");
   bool member = !strcmp(query, "member"), subset = !strcmp(query, "subset"), empty = !strcmp(query, "empty");
-  if (!member && !subset && !empty && strcmp(query, "unique") != 0) usage_error("the query is empty, unique, member or subset, not '%s'", query);
-  const char *operand = member || subset ? take_operand(invocation, member ? "a hypothesis after `member`" : "a statement after `subset`") : NULL;
+  if (!member && !subset && !empty && strcmp(query, "unique") != 0)
+    usage_error("the query is empty, unique, member or subset, not '%s'", query);
+  const char *operand =
+      member || subset ? take_operand(invocation, member ? "a hypothesis after `member`" : "a statement after `subset`")
+                       : NULL;
   int answer = 0;
   kii_status status = open_solver(invocation);
   if (status == KII_OK)
@@ -78,7 +85,11 @@ int run_query(Invocation *invocation) {
 
 static kii_status print_class(void *context, kii_class verdict, const char *count) {
   Invocation *invocation = context;
-  if (printf("%s%s,%s\n", invocation->printed++ ? "" : "class,covering\n", verdict == KII_POSITIVE ? "positive" : verdict == KII_NEGATIVE ? "negative" : "unknown", count) < 0)
+  if (printf("%s%s,%s\n", invocation->printed++ ? "" : "class,covering\n",
+             verdict == KII_POSITIVE   ? "positive"
+             : verdict == KII_NEGATIVE ? "negative"
+                                       : "unknown",
+             count) < 0)
     return KII_CALLBACK_FAILED;
   return KII_OK;
 }
@@ -98,14 +109,17 @@ int run_explain(Invocation *invocation) {
   const char *text = NULL;
   int found = 0;
   kii_status status = open_solver(invocation);
-  if (status == KII_OK) status = kii_explain(invocation->solver, invocation->value[O_HYPOTHESIS], &found, &text, &invocation->error);
+  if (status == KII_OK)
+    status = kii_explain(invocation->solver, invocation->value[O_HYPOTHESIS], &found, &text, &invocation->error);
   if (status == KII_OK) (void)fputs(text, stdout);
   return conclude(invocation, status, EXIT_DONE);
 }
 
 int run_dot(Invocation *invocation) {
   const char *text = NULL;
-  kii_description what = invocation->value[O_ATT] ? KII_AUTOMATON_ATT : invocation->value[O_AUTOMATON] ? KII_AUTOMATON_DOT : KII_TREE_DOT;
+  kii_description what = invocation->value[O_ATT]         ? KII_AUTOMATON_ATT
+                         : invocation->value[O_AUTOMATON] ? KII_AUTOMATON_DOT
+                                                          : KII_TREE_DOT;
   kii_status status = open_solver(invocation);
   if (status == KII_OK) status = kii_describe(invocation->solver, what, &text, &invocation->error);
   if (status == KII_OK) (void)fputs(text, stdout);

@@ -21,7 +21,10 @@ kii_limits limits_now(const Invocation *invocation) {
 
 kii_source file_source(const Invocation *invocation, const char *path) {
   bool piped = !strcmp(path, "-");
-  return (kii_source){.name = piped ? "/dev/stdin" : path, .directory = piped ? "" : NULL, .encoding = invocation->value[O_ENCODING], .limits = limits_now(invocation)};
+  return (kii_source){.name = piped ? "/dev/stdin" : path,
+                      .directory = piped ? "" : NULL,
+                      .encoding = invocation->value[O_ENCODING],
+                      .limits = limits_now(invocation)};
 }
 
 kii_status add_source(Invocation *invocation, kii_source source, kii_problem **problem) {
@@ -44,8 +47,10 @@ kii_status read_knowledge(Invocation *invocation) {
   for (size_t i = 0; i < invocation->count && status == KII_OK; i++) {
     Argument argument = invocation->arguments[i];
     char name[40];
-    (void)snprintf(name, sizeof name, total[argument.option] > 1 ? "<%s %zu>" : "<%s>", argument.option == O_ONLY ? "--only" : "-e", ++seen[argument.option]);
-    kii_source source = argument.option == OPTION_COUNT ? file_source(invocation, argument.text) : (kii_source){.name = name, .text = argument.text};
+    (void)snprintf(name, sizeof name, total[argument.option] > 1 ? "<%s %zu>" : "<%s>",
+                   argument.option == O_ONLY ? "--only" : "-e", ++seen[argument.option]);
+    kii_source source = argument.option == OPTION_COUNT ? file_source(invocation, argument.text)
+                                                        : (kii_source){.name = name, .text = argument.text};
     status = add_source(invocation, source, argument.option == O_ONLY ? &invocation->only : &invocation->problem);
   }
   return status;
@@ -61,14 +66,19 @@ static void parse_shard(const char *text, kii_options *options) {
 }
 
 kii_status open_solver(Invocation *invocation) {
-  kii_options options = {.threads = (unsigned)option_number(invocation, O_THREADS, 0, 1, 1024), .format = (kii_format)option_choice(invocation, O_FORMAT, KII_TEXT),
-                         .unordered = invocation->value[O_UNORDERED] != NULL, .by_size = option_choice(invocation, O_ORDER, 1) == 0,
-                         .convex = option_choice(invocation, O_REPRESENTATION, 0), .note = show_note, .user = invocation,
+  kii_options options = {.threads = (unsigned)option_number(invocation, O_THREADS, 0, 1, 1024),
+                         .format = (kii_format)option_choice(invocation, O_FORMAT, KII_TEXT),
+                         .unordered = invocation->value[O_UNORDERED] != NULL,
+                         .by_size = option_choice(invocation, O_ORDER, 1) == 0,
+                         .convex = option_choice(invocation, O_REPRESENTATION, 0),
+                         .note = show_note,
+                         .user = invocation,
                          .progress = isatty(STDERR_FILENO) ? show_progress : NULL};
   if (invocation->value[O_SHARD]) parse_shard(invocation->value[O_SHARD], &options);
   kii_status status = read_knowledge(invocation);
   if (status != KII_OK) return status;
-  if (!invocation->problem) usage_error("there is no problem; name a file, `-` for standard input, or give statements with -e");
+  if (!invocation->problem)
+    usage_error("there is no problem; name a file, `-` for standard input, or give statements with -e");
   options.only = invocation->only;
   options.cluster = invocation->cluster;
   options.limits = limits_now(invocation);

@@ -18,7 +18,8 @@ static int run_general(Invocation *invocation, const char *word) {
  * share the CPUs among requests, and must not spin while they wait. */
 static int start_server(char **arguments) {
   char path[PATH_MAX] = {0};
-  if (readlink("/proc/self/exe", path, sizeof path - sizeof "kii-serve") > 0) memcpy(strrchr(path, '/') + 1, "kii-serve", sizeof "kii-serve");
+  if (readlink("/proc/self/exe", path, sizeof path - sizeof "kii-serve") > 0)
+    memcpy(strrchr(path, '/') + 1, "kii-serve", sizeof "kii-serve");
   setenv("OMP_WAIT_POLICY", "passive", 0);
   execv(path, arguments);
   usage_error("cannot start %s: %s", path, strerror(errno));

@@ -23,24 +23,28 @@ static const struct {
     [O_COUNT] = {"-n", "N", LISTS, "how many solutions"},
     [O_SEED] = {"--seed", "S", IN(SAMPLE) | IN(LEARN), "the seed of the draws or the folds (default 0)"},
     [O_DISTINCT] = {"--distinct", NULL, IN(SAMPLE), "draw no solution twice"},
-    [O_DISTANCE] = {"--distance", "hamming|edit|items", IN(PICK), "how distance is measured, and then the least distance"},
+    [O_DISTANCE] = {"--distance", "hamming|edit|items", IN(PICK),
+                    "how distance is measured, and then the least distance"},
     [O_DATA] = {"--data", "FILE", IN(CLASSIFY), "the rows to classify"},
     [O_HYPOTHESIS] = {"--hypothesis", "H", IN(EXPLAIN), "explain why this is no solution"},
     [O_AUTOMATON] = {"--automaton", NULL, IN(DOT), "draw the minimal automaton of the solutions"},
     [O_ATT] = {"--att", NULL, IN(DOT), "write that automaton in AT&T text"},
     [O_CLASS] = {"--class", "COLUMN", IN(LEARN), "the first file is a table, and this is its column of classes"},
-    [O_METHOD] = {"--method", "grown|optimal|aq", IN(LEARN), "optimal: prove that no rule set is better; aq: the classic AQ-11"},
+    [O_METHOD] = {"--method", "grown|optimal|aq", IN(LEARN),
+                  "optimal: prove that no rule set is better; aq: the classic AQ-11"},
     [O_PENALTY] = {"--penalty", "P", IN(LEARN), "the errors that a selector must save (default: chosen from the data)"},
     [O_BEAM] = {"--beam", "B", IN(LEARN), "the width of AQ-11's beam (default 1)"},
     [O_FOLDS] = {"--folds", "K", IN(LEARN), "add a stratified cross-validation"},
     [O_OUTPUT] = {"-o", "FILE", IN(LEARN), "write to this file"},
     [O_THREADS] = {"--threads", "N", READS, "default: the CPUs that the process may use"},
     [O_FORMAT] = {"--format", "text|jsonl|csv", SOLVES, "jsonl and csv carry each solution's measures"},
-    [O_ONLY] = {"--only", "STATEMENT", SOLVES & ~IN(EXPLAIN), "filter the solutions without changing them; may be repeated"},
+    [O_ONLY] = {"--only", "STATEMENT", SOLVES & ~IN(EXPLAIN),
+                "filter the solutions without changing them; may be repeated"},
     [O_UNORDERED] = {"--unordered", NULL, SOLVES, "print solutions in any order"},
     [O_ORDER] = {"--order", "size|any", SOLVES, "size: smallest first"},
     [O_TIME_LIMIT] = {"--time-limit", "SECONDS", READS | IN(PREDICT), "stop with status 3 after this long"},
-    [O_MEMORY_LIMIT] = {"--memory-limit", "SIZE", READS | IN(PREDICT), "such as 512M or 4G (default: half of the memory)"},
+    [O_MEMORY_LIMIT] = {"--memory-limit", "SIZE", READS | IN(PREDICT),
+                        "such as 512M or 4G (default: half of the memory)"},
     [O_SHARD] = {"--shard", "I/N", IN(SOLVE) | IN(COUNT), "do part I, from 1, of N disjoint parts"},
     [O_STATS] = {"--stats", NULL, SOLVES, "print the plan and the effort to standard error"},
     [O_ENCODING] = {"--encoding", "NAME", READS | IN(PREDICT), "of the files (default UTF-8)"},
@@ -64,7 +68,8 @@ static OptionId find_option(const Invocation *invocation, const char *word, cons
     bool brief = length == 2 && options[id].value;
     if (strncmp(word, options[id].name, length) != 0 || (word[length] && word[length] != '=' && !brief)) continue;
     if (!(options[id].commands & IN(invocation->command)))
-      usage_error("`kii %s` does not take %s; see `kii %s --help`", commands[invocation->command].name, options[id].name, commands[invocation->command].name);
+      usage_error("`kii %s` does not take %s; see `kii %s --help`", commands[invocation->command].name,
+                  options[id].name, commands[invocation->command].name);
     *attached = !word[length] ? NULL : word + length + !brief;
     return id;
   }
@@ -74,7 +79,8 @@ static OptionId find_option(const Invocation *invocation, const char *word, cons
 
 /* The word after `query member` is a hypothesis, even if it begins with a dash. */
 static bool is_hypothesis(const Invocation *invocation, const char *previous) {
-  return invocation->command == QUERY && invocation->count && invocation->arguments[invocation->count - 1].text == previous && !strcmp(previous, "member");
+  return invocation->command == QUERY && invocation->count &&
+         invocation->arguments[invocation->count - 1].text == previous && !strcmp(previous, "member");
 }
 
 void parse_arguments(Invocation *invocation, int argc, char **argv) {
@@ -88,10 +94,12 @@ void parse_arguments(Invocation *invocation, int argc, char **argv) {
     bool operand = only_operands || word[0] != '-' || !word[1] || is_hypothesis(invocation, argv[i - 1]);
     OptionId id = operand ? OPTION_COUNT : find_option(invocation, word, &value);
     if (!operand && value && !options[id].value) usage_error("%s takes no value", options[id].name);
-    if (!operand && options[id].value && i + !value + (id == O_DISTANCE) >= argc) usage_error("%s needs a value: %s%s", options[id].name, options[id].value, id == O_DISTANCE ? " D" : "");
+    if (!operand && options[id].value && i + !value + (id == O_DISTANCE) >= argc)
+      usage_error("%s needs a value: %s%s", options[id].name, options[id].value, id == O_DISTANCE ? " D" : "");
     if (!operand) invocation->value[id] = value = value ? value : options[id].value ? argv[++i] : "";
     if (id == O_DISTANCE) invocation->second = argv[++i];
-    if (operand || id == O_STATEMENT || id == O_ONLY) invocation->arguments[invocation->count++] = (Argument){id, operand ? word : value};
+    if (operand || id == O_STATEMENT || id == O_ONLY)
+      invocation->arguments[invocation->count++] = (Argument){id, operand ? word : value};
   }
 }
 
@@ -111,12 +119,15 @@ uint64_t parse_number(const char *text, const char *what, uint64_t least, uint64
   errno = 0;
   unsigned long long number = strtoull(text, &end, 10);
   if (text[0] < '0' || text[0] > '9' || *end || errno || number < least || number > most)
-    usage_error("%s takes a whole number from %llu to %llu, not '%s'", what, (unsigned long long)least, (unsigned long long)most, text);
+    usage_error("%s takes a whole number from %llu to %llu, not '%s'", what, (unsigned long long)least,
+                (unsigned long long)most, text);
   return number;
 }
 
-uint64_t option_number(const Invocation *invocation, OptionId option, uint64_t fallback, uint64_t least, uint64_t most) {
-  return invocation->value[option] ? parse_number(invocation->value[option], options[option].name, least, most) : fallback;
+uint64_t option_number(const Invocation *invocation, OptionId option, uint64_t fallback, uint64_t least,
+                       uint64_t most) {
+  return invocation->value[option] ? parse_number(invocation->value[option], options[option].name, least, most)
+                                   : fallback;
 }
 
 int option_choice(const Invocation *invocation, OptionId option, int fallback) {
@@ -135,12 +146,14 @@ kii_limits option_limits(const Invocation *invocation) {
   kii_limits limits = {0};
   const char *time = invocation->value[O_TIME_LIMIT], *memory = invocation->value[O_MEMORY_LIMIT];
   char *end = NULL;
-  if (time && (!((limits.seconds = strtod(time, &end)) > 0) || (*end && strcmp(end, "s") != 0))) usage_error("--time-limit takes a positive number of seconds, not '%s'", time);
+  if (time && (!((limits.seconds = strtod(time, &end)) > 0) || (*end && strcmp(end, "s") != 0)))
+    usage_error("--time-limit takes a positive number of seconds, not '%s'", time);
   if (!memory) return limits;
   double bytes = strtod(memory, &end);
   const char *unit = *end ? strchr(units, *end | 32) : NULL;
   if (unit) bytes *= (double)(1ULL << 10 * (unit - units + 1)), end += 1 + (end[1] == 'i');
-  if (!(bytes >= 1 && bytes < 1e18) || (*end && strcasecmp(end, "b") != 0)) usage_error("--memory-limit takes a size such as 512M or 4G, not '%s'", memory);
+  if (!(bytes >= 1 && bytes < 1e18) || (*end && strcasecmp(end, "b") != 0))
+    usage_error("--memory-limit takes a size such as 512M or 4G, not '%s'", memory);
   limits.bytes = (size_t)bytes;
   return limits;
 }
@@ -148,23 +161,29 @@ kii_limits option_limits(const Invocation *invocation) {
 void print_help(FILE *out, const Command *command) {
   if (!command) {
     (void)fputs("Usage: kii COMMAND [FILE...] [-e STATEMENT]... [OPTION]...\n"
-                "Lists, counts or samples every solution that nothing beats.\n\nCommands:\n", out);
-    for (size_t c = 0; c < COMMAND_COUNT; c++) (void)fprintf(out, "  %-10s %s\n", commands[c].name, commands[c].summary);
+                "Lists, counts or samples every solution that nothing beats.\n\nCommands:\n",
+                out);
+    for (size_t c = 0; c < COMMAND_COUNT; c++)
+      (void)fprintf(out, "  %-10s %s\n", commands[c].name, commands[c].summary);
     (void)fputs("\nExample:\n  kii solve -e 'space strings \"ab\" matching /.{4}/' -e 'forbid /.*aa.*/'\n\n"
                 "`kii COMMAND --help` shows the options. The exit status is 0 when done, 1 for no solutions or false,\n"
-                "2 for bad input or a failed write, and 3 when a limit stopped the work.\n", out);
+                "2 for bad input or a failed write, and 3 when a limit stopped the work.\n",
+                out);
     return;
   }
-  (void)fprintf(out, "Usage: kii %s %s [OPTION]...\n%c%s.\n\nOptions:\n", command->name, command->operands, command->summary[0] & ~32, command->summary + 1);
+  (void)fprintf(out, "Usage: kii %s %s [OPTION]...\n%c%s.\n\nOptions:\n", command->name, command->operands,
+                command->summary[0] & ~32, command->summary + 1);
   for (OptionId id = 0; id < OPTION_COUNT; id++) {
     if (!(options[id].commands & IN(command - commands))) continue;
-    int width = fprintf(out, "  %s %s%s", options[id].name, options[id].value ? options[id].value : "", id == O_DISTANCE ? " D" : "");
+    int width = fprintf(out, "  %s %s%s", options[id].name, options[id].value ? options[id].value : "",
+                        id == O_DISTANCE ? " D" : "");
     (void)fprintf(out, "%*s%s\n", width < 34 ? 36 - width : 2, "", options[id].help);
   }
 }
 
 void print_completion(void) {
-  printf("# Bash completion for kii, written by `kii --completion`.\n_kii() {\n  local words=\n  case $3 in\n    query) words='empty unique member subset' ;;\n");
+  printf("# Bash completion for kii, written by `kii --completion`.\n_kii() {\n  local words=\n  case $3 in\n    "
+         "query) words='empty unique member subset' ;;\n");
   for (OptionId id = 0; id < OPTION_COUNT; id++) {
     if (!options[id].value || !strchr(options[id].value, '|')) continue;
     printf("    %s) words='", options[id].name);

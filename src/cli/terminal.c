@@ -27,7 +27,8 @@ const kii_cancel *catch_signals(void) {
   (void)signal(SIGXFSZ, SIG_IGN);
   for (const int *number = (const int[]){SIGINT, SIGTERM, SIGALRM, 0}; interruption && *number; number++) {
     struct sigaction before;
-    if (!sigaction(*number, NULL, &before) && before.sa_handler != SIG_IGN) sigaction(*number, &(struct sigaction){.sa_handler = on_signal}, NULL);
+    if (!sigaction(*number, NULL, &before) && before.sa_handler != SIG_IGN)
+      sigaction(*number, &(struct sigaction){.sa_handler = on_signal}, NULL);
   }
   return interruption;
 }
@@ -69,15 +70,19 @@ kii_status write_batch(void *context, const kii_batch *batch) {
 
 void print_error(const Invocation *invocation) {
   const kii_error *error = &invocation->error;
-  bool lists = invocation->command == SOLVE || invocation->command == SAMPLE || invocation->command == PICK || invocation->command == CLASSIFY;
+  bool lists = invocation->command == SOLVE || invocation->command == SAMPLE || invocation->command == PICK ||
+               invocation->command == CLASSIFY;
   if (error->line) (void)fprintf(stderr, "%s:%u:%u: %s\n", error->file, error->line, error->column, error->message);
   else if (error->status == KII_BAD_INPUT) (void)fprintf(stderr, "kii: %s\n", error->message);
-  else (void)fprintf(stderr, "kii: %s; %s\n", error->message, lists ? "the list is incomplete" : "the work is incomplete, so there is no answer");
+  else
+    (void)fprintf(stderr, "kii: %s; %s\n", error->message,
+                  lists ? "the list is incomplete" : "the work is incomplete, so there is no answer");
 }
 
 static void print_statistics(Invocation *invocation) {
   const char *text = NULL;
-  if (kii_describe(invocation->solver, KII_PLAN, &text, NULL) == KII_OK) (void)fprintf(stderr, "%sseconds: %.3f\n", text, clock_seconds() - invocation->started);
+  if (kii_describe(invocation->solver, KII_PLAN, &text, NULL) == KII_OK)
+    (void)fprintf(stderr, "%sseconds: %.3f\n", text, clock_seconds() - invocation->started);
 }
 
 int conclude(Invocation *invocation, kii_status status, int done) {

@@ -19,7 +19,8 @@ static bool step_between(const Leaf *leaf, void *local, void **slot, Step *step)
   size_t n = step->words;
   (void)local;
   BetweenState *state = *slot = stack_push(step->stack, sizeof *state);
-  Bits *implied = memset(stack_push(step->stack, 3 * n * sizeof(Bits)), 0, 3 * n * sizeof(Bits)), *allowed = implied + n, *reachable = allowed + n;
+  Bits *implied = memset(stack_push(step->stack, 3 * n * sizeof(Bits)), 0, 3 * n * sizeof(Bits)),
+       *allowed = implied + n, *reachable = allowed + n;
   bool accepts = false;
   for (size_t i = 0; i < step->path.length; i++) family_mark(self->wider, step->path.at[i], implied);
   for (size_t side = 0; side < 2; side++) {
@@ -50,6 +51,8 @@ static const LeafOps between_ops = {.step = step_between};
 const Leaf *version_space_leaf(Scope *scope, const Vocabulary *vocabulary, VersionSpace space) {
   Family *wider = family_blank(scope, vocabulary->count, vocabulary->count);
   for (uint32_t s = 0; s < vocabulary->count; s++) mark_wider(vocabulary, s, wider->bits.at + s * wider->words);
-  Between between = {leaf_make(scope, &between_ops, ORDER_ROWS, "between %zu most specific and %zu most general terms", space.specific->count, space.general->count), space, wider};
+  Between between = {leaf_make(scope, &between_ops, ORDER_ROWS, "between %zu most specific and %zu most general terms",
+                               space.specific->count, space.general->count),
+                     space, wider};
   return scope_copy(scope, &between, sizeof between);
 }

@@ -1,12 +1,16 @@
 /* Updating the boundary sets. */
 #include "convex/convex.h"
 
-static Family *terms_new(Scope *scope, const Vocabulary *vocabulary) { return family_new(scope, vocabulary->count, true); }
+static Family *terms_new(Scope *scope, const Vocabulary *vocabulary) {
+  return family_new(scope, vocabulary->count, true);
+}
 
 /* Whether some term of the family is at least as general as this one, or at least as specific. */
 static bool has_beyond(const Family *terms, const Bits *term, bool general) {
   for (size_t t = 0; t < terms->count; t++)
-    if (general ? bits_within(family_bits(terms, t), term, terms->words) : bits_within(term, family_bits(terms, t), terms->words)) return true;
+    if (general ? bits_within(family_bits(terms, t), term, terms->words)
+                : bits_within(term, family_bits(terms, t), terms->words))
+      return true;
   return false;
 }
 
@@ -27,23 +31,29 @@ static Family *extremes(Scope *scope, const Family *terms, bool general) {
       Family before = *kept;
       before.count = smaller;
       if (i % 64 == 0) scope_poll(scope);
-      if (!has_beyond(&before, family_bits(distinct, alike.at[i]), general)) family_add_row(kept, distinct, alike.at[i]);
+      if (!has_beyond(&before, family_bits(distinct, alike.at[i]), general))
+        family_add_row(kept, distinct, alike.at[i]);
     }
   }
   scope_close(temporary);
   return kept;
 }
 
-/* The most specific parts, for one feature, that have only `allowed` selectors: one selector, or two that do not clash. */
+/* The most specific parts, for one feature, that have only `allowed` selectors: one selector, or two that do not clash.
+ */
 static Family *narrowest_parts(Scope *scope, const Vocabulary *vocabulary, uint32_t feature, const Bits *allowed) {
   Family *parts = family_blank(scope, vocabulary->count, 1);
   for (uint32_t s = vocabulary->first[feature]; s < vocabulary->first[feature + 1]; s++) {
     if (!bits_has(allowed, s)) continue;
     uint32_t term[] = {s, s + 1};
     const Selector *at = vocabulary->at;
-    while (term[1] < vocabulary->first[feature + 1] && !(at[s].comparison == AT_LEAST && at[term[1]].comparison == BELOW && at[term[1]].value > at[s].value && bits_has(allowed, term[1]))) term[1]++;
+    while (term[1] < vocabulary->first[feature + 1] &&
+           !(at[s].comparison == AT_LEAST && at[term[1]].comparison == BELOW && at[term[1]].value > at[s].value &&
+             bits_has(allowed, term[1])))
+      term[1]++;
     family_add(parts, (Word){0});
-    mark_implied(vocabulary, (Word){term, 1 + (term[1] < vocabulary->first[feature + 1])}, parts->bits.at + (parts->count - 1) * parts->words);
+    mark_implied(vocabulary, (Word){term, 1 + (term[1] < vocabulary->first[feature + 1])},
+                 parts->bits.at + (parts->count - 1) * parts->words);
   }
   return extremes(scope, parts, false);
 }
@@ -69,7 +79,8 @@ static void add_generalisations(Family *to, const Vocabulary *vocabulary, const 
 
 /* Adds the least specialisations of `term` that have one of the `wanted` selectors. Those that no member of S allows
  * are not terms of the version space, and may be no terms at all. */
-static void add_specialisations(Family *to, const Vocabulary *vocabulary, const Bits *term, const Bits *wanted, const Family *specific) {
+static void add_specialisations(Family *to, const Vocabulary *vocabulary, const Bits *term, const Bits *wanted,
+                                const Family *specific) {
   if (bits_meet(term, wanted, to->words)) {
     family_add_bits(to, term);
     return;
@@ -80,7 +91,9 @@ static void add_specialisations(Family *to, const Vocabulary *vocabulary, const 
     const Selector *at = &vocabulary->at[s];
     mark_wider(vocabulary, s, memset(own, 0, to->words * sizeof *own));
     bool replaces = true; /* a nominal feature has one selector, so the new one must imply the old */
-    for (uint32_t t = vocabulary->first[at->feature]; at->comparison == IS && t < vocabulary->first[at->feature + 1]; t++) replaces &= !bits_has(term, t) || bits_has(own, t);
+    for (uint32_t t = vocabulary->first[at->feature]; at->comparison == IS && t < vocabulary->first[at->feature + 1];
+         t++)
+      replaces &= !bits_has(term, t) || bits_has(own, t);
     bits_copy(longer, term, to->words);
     bits_or(longer, own, to->words);
     if (replaces && has_beyond(specific, longer, false)) family_add_bits(to, longer);
@@ -112,7 +125,8 @@ void eliminate_by_positive(Scope *scope, const Vocabulary *vocabulary, VersionSp
   for (size_t t = 0; t < space->specific->count; t++) {
     bits_copy(allowed, family_bits(space->specific, t), specific->words);
     bits_remove(allowed, rejecting, specific->words);
-    if (bits_meet(family_bits(space->specific, t), rejecting, specific->words)) add_generalisations(specific, vocabulary, allowed);
+    if (bits_meet(family_bits(space->specific, t), rejecting, specific->words))
+      add_generalisations(specific, vocabulary, allowed);
     else family_add_bits(specific, allowed);
   }
   settle(scope, space, specific, space->general);
@@ -120,7 +134,8 @@ void eliminate_by_positive(Scope *scope, const Vocabulary *vocabulary, VersionSp
 
 void eliminate_by_negative(Scope *scope, const Vocabulary *vocabulary, VersionSpace *space, const Bits *rejecting) {
   Family *general = terms_new(scope, vocabulary);
-  for (size_t t = 0; t < space->general->count; t++) add_specialisations(general, vocabulary, family_bits(space->general, t), rejecting, space->specific);
+  for (size_t t = 0; t < space->general->count; t++)
+    add_specialisations(general, vocabulary, family_bits(space->general, t), rejecting, space->specific);
   settle(scope, space, space->specific, general);
 }
 

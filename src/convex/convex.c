@@ -14,7 +14,8 @@ static Scope *next_scope(Elimination *self) {
   Scope *next = self->spare;
   scope_close(next);
   self->spare = self->holding;
-  if (self->space.specific) self->largest = MAX(self->largest, self->space.specific->count + self->space.general->count);
+  if (self->space.specific)
+    self->largest = MAX(self->largest, self->space.specific->count + self->space.general->count);
   return self->holding = next;
 }
 
@@ -42,7 +43,8 @@ static void take_examples(Elimination *self, const Statement *statement, bool po
 }
 
 static _Noreturn void refuse(Scope *scope, const Statement *statement) {
-  FAIL_IN(scope, statement, NULL, "`%.*s` is not convex, so boundary sets cannot hold it; use --representation regular", SHOWN(slice_trim(statement_text(statement))));
+  FAIL_IN(scope, statement, NULL, "`%.*s` is not convex, so boundary sets cannot hold it; use --representation regular",
+          SHOWN(slice_trim(statement_text(statement))));
 }
 
 /* A limit is convex if it comes to rows that must be covered and rows that must not. */
@@ -55,7 +57,8 @@ static void take_statement(Elimination *self, const Statement *statement, bool p
   Bits *closed = bits_full(scope, self->vocabulary->count);
   bits_remove(closed, own->open, words);
   if (positive && bits_any(closed, words)) take_positive(self, closed);
-  for (size_t r = 0; !positive && r < own->hit->count; r++) eliminate_by_negative(next_scope(self), self->vocabulary, &self->space, family_bits(own->hit, r));
+  for (size_t r = 0; !positive && r < own->hit->count; r++)
+    eliminate_by_negative(next_scope(self), self->vocabulary, &self->space, family_bits(own->hit, r));
   scope_close(scope);
 }
 
@@ -65,7 +68,8 @@ static void merge_theory(Elimination *self, const Statement *statement) {
   Scope *scope = next_scope(self);
   const Family *conditions = theory_conditions(scope, encoding->crew, encoding->space, statement);
   VersionSpace other = {self->space.specific, family_blank(scope, self->vocabulary->count, conditions->count)};
-  for (size_t c = 0; c < conditions->count; c++) mark_implied(self->vocabulary, family_list(conditions, c), other.general->bits.at + c * other.general->words);
+  for (size_t c = 0; c < conditions->count; c++)
+    mark_implied(self->vocabulary, family_list(conditions, c), other.general->bits.at + c * other.general->words);
   version_space_merge(scope, self->vocabulary, &self->space, other);
 }
 
@@ -77,12 +81,14 @@ void constrain_convex(Constraints *constraints, const Knowledge *knowledge, Boun
     EACH_STATEMENT(statement, knowledge) {
       if (statement->muted || statement->body->kind < REQUIRE || statement->body->kind == PREFER) continue;
       if (statement->body->kind == CONSISTENT) take_examples(&self, statement, positive);
-      else if (statement->body->kind != THEORY || NODE_VALUE(statement->body, TheoryMode) != OVERGENERAL) take_statement(&self, statement, positive);
+      else if (statement->body->kind != THEORY || NODE_VALUE(statement->body, TheoryMode) != OVERGENERAL)
+        take_statement(&self, statement, positive);
       else if (!positive) merge_theory(&self, statement);
     }
   }
   size_t specific = self.space.specific->count, general = self.space.general->count;
-  text_format(log, "boundary sets: %zu in S and %zu in G, and at most %zu together\n", specific, general, MAX(self.largest, specific + general));
+  text_format(log, "boundary sets: %zu in S and %zu in G, and at most %zu together\n", specific, general,
+              MAX(self.largest, specific + general));
   if (boundary == GENERAL_BOUNDARY) self.space.specific = self.space.general;
   if (boundary == SPECIFIC_BOUNDARY) self.space.general = self.space.specific;
   constraints->opaque = version_space_leaf(scope, self.vocabulary, self.space);

@@ -21,7 +21,8 @@ const Alphabet *alphabet_new(Scope *scope, const Range *characters, size_t count
       else PUSH(scope, runs, {{c, c}, alphabet->size});
       alphabet->size++;
     }
-  *alphabet = (Alphabet){alphabet->size, runs.count, runs.at, scope_copy(scope, runs.at, runs.count * sizeof(Run)), declared};
+  *alphabet =
+      (Alphabet){alphabet->size, runs.count, runs.at, scope_copy(scope, runs.at, runs.count * sizeof(Run)), declared};
   qsort(alphabet->by_character, runs.count, sizeof(Run), compare_runs);
   return alphabet;
 }
@@ -53,9 +54,11 @@ uint32_t alphabet_character(const Alphabet *alphabet, uint32_t symbol) {
 Ranges alphabet_symbols(Scope *scope, const Alphabet *alphabet, const Range *characters, size_t count) {
   Ranges symbols = {0};
   for (const Range *range = characters; range < characters + count; range++)
-    for (const Run *run = run_from(alphabet, range->first); run < alphabet->by_character + alphabet->count && run->characters.first <= range->last; run++) {
+    for (const Run *run = run_from(alphabet, range->first);
+         run < alphabet->by_character + alphabet->count && run->characters.first <= range->last; run++) {
       uint32_t shift = run->symbol - run->characters.first;
-      PUSH(scope, symbols, {MAX(range->first, run->characters.first) + shift, MIN(range->last, run->characters.last) + shift});
+      PUSH(scope, symbols,
+           {MAX(range->first, run->characters.first) + shift, MIN(range->last, run->characters.last) + shift});
     }
   ranges_normalise(&symbols);
   return symbols;

@@ -11,8 +11,10 @@ static int64_t value_below(const Feature *feature, long double base, long double
 
 Span cell_span(const Feature *feature, uint32_t value, Reading reading) {
   if (value == NONE || reading == EXACTLY || feature->tolerance <= 0) return (Span){value, value};
-  long double reach = feature->numeric ? feature->tolerance : (long double)(uint32_t)MIN(feature->tolerance, feature->values);
-  int64_t low = value_below(feature, feature->numbers[value], -reach), high = value_below(feature, feature->numbers[value], reach);
+  long double reach =
+      feature->numeric ? feature->tolerance : (long double)(uint32_t)MIN(feature->tolerance, feature->values);
+  int64_t low = value_below(feature, feature->numbers[value], -reach),
+          high = value_below(feature, feature->numbers[value], reach);
   return reading == IN_FAVOUR ? (Span){low, high} : (Span){high, low};
 }
 
@@ -48,7 +50,8 @@ Family *rejecting_selectors(Scope *scope, const Vocabulary *vocabulary, bool len
     Masks negative = tolerant ? masks_of(temporary, vocabulary, f, AGAINST, scratch) : positive;
     Bits *row = rows->bits.at + positive.first;
     for (size_t r = 0; r < examples->rows; r++, row += rows->words) {
-      const Bits *mask = (!tolerant || bits_has(examples->positive, r) ? positive.masks : negative.masks) + cell_at(&feature->cells, r) * positive.words;
+      const Bits *mask = (!tolerant || bits_has(examples->positive, r) ? positive.masks : negative.masks) +
+                         cell_at(&feature->cells, r) * positive.words;
       if (positive.words == 1) *row |= *mask;
       else bits_or(row, mask, positive.words);
     }

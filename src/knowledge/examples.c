@@ -11,8 +11,9 @@ static const Column *role_column(Scope *scope, const Statement *table, size_t ro
 enum { CLASS_ROLE = 1, POSITIVE_ROLE, WEIGHT_ROLE };
 
 static bool excludes(FeatureOption a, FeatureOption b) {
-  static const unsigned rivals[] = {1U << NOMINAL | 1U << NUMERIC | 1U << ORDINAL, 1U << NOMINAL | 1U << CUTS | 1U << ORDINAL,
-                                    1U << VALUES | 1U << CUTS | 1U << ORDINAL, 1U << INCREASING | 1U << DECREASING, 1U << FOLD | 1U << EXACT};
+  static const unsigned rivals[] = {
+      1U << NOMINAL | 1U << NUMERIC | 1U << ORDINAL, 1U << NOMINAL | 1U << CUTS | 1U << ORDINAL,
+      1U << VALUES | 1U << CUTS | 1U << ORDINAL, 1U << INCREASING | 1U << DECREASING, 1U << FOLD | 1U << EXACT};
   bool found = a == b;
   for (size_t i = 0; i < LENGTH(rivals); i++) found |= (rivals[i] >> a & rivals[i] >> b & 1) != 0;
   return found;
@@ -23,12 +24,16 @@ static void set_option(Scope *scope, Settings *settings, const Statement *statem
   FeatureOption option = NODE_VALUE(statement->body, FeatureOption);
   for (FeatureOption o = NOMINAL; o <= EXACT; o++) {
     const Statement *earlier = settings->option[o];
-    if (!earlier || !excludes(o, option) || (o == option && earlier->body->child[1] == statement->body->child[1])) continue;
+    if (!earlier || !excludes(o, option) || (o == option && earlier->body->child[1] == statement->body->child[1]))
+      continue;
     if (!earlier->body->child[0] == !statement->body->child[0])
-      FAIL_IN(scope, statement, NULL, "this conflicts with `%.*s`; keep one of the two", SHOWN(slice_trim(statement_text(earlier))));
+      FAIL_IN(scope, statement, NULL, "this conflicts with `%.*s`; keep one of the two",
+              SHOWN(slice_trim(statement_text(earlier))));
     settings->option[o] = NULL;
   }
-  if (statement->body->child[0] && option != IGNORE && settings->option[IGNORE] && !settings->option[IGNORE]->body->child[0]) settings->option[IGNORE] = NULL;
+  if (statement->body->child[0] && option != IGNORE && settings->option[IGNORE] &&
+      !settings->option[IGNORE]->body->child[0])
+    settings->option[IGNORE] = NULL;
   settings->option[option] = statement;
 }
 
@@ -41,9 +46,11 @@ static void add_theory_cuts(Scope *scope, const Statement *theory, const Names *
   const Node *parts = theory->body->child[0]->child[4];
   for (size_t i = 0; i < parts->count; i++) {
     const Node *part = parts->child[i];
-    if (part->kind != SELECTOR || NODE_VALUE(part, Comparison) < AT_LEAST || !is_decimal(part->child[1]->bytes, '.')) continue;
+    if (part->kind != SELECTOR || NODE_VALUE(part, Comparison) < AT_LEAST || !is_decimal(part->child[1]->bytes, '.'))
+      continue;
     uint32_t column = names_find(columns, slice_fold(scope, part->child[0]->bytes));
-    if (column != NONE && NODE_VALUE(part, Comparison) <= BELOW) PUSH(scope, settings[column].cuts, part->child[1]->bytes);
+    if (column != NONE && NODE_VALUE(part, Comparison) <= BELOW)
+      PUSH(scope, settings[column].cuts, part->child[1]->bytes);
   }
 }
 
@@ -51,7 +58,8 @@ static void add_theory_cuts(Scope *scope, const Statement *theory, const Names *
 static Settings *settings_of(Scope *scope, const Knowledge *knowledge, const Names *columns, const Statement *table) {
   Settings *settings = NEW(scope, Settings, columns->count);
   EACH_STATEMENT(statement, knowledge)
-    for (size_t c = 0; statement->body->kind == FEATURE && !statement->body->child[0] && c < columns->count; c++) set_option(scope, &settings[c], statement);
+    for (size_t c = 0; statement->body->kind == FEATURE && !statement->body->child[0] && c < columns->count; c++)
+      set_option(scope, &settings[c], statement);
   EACH_STATEMENT(statement, knowledge) {
     Kind kind = statement->body->kind;
     if (kind == THEORY) add_theory_cuts(scope, statement, columns, settings);
@@ -64,7 +72,8 @@ static Settings *settings_of(Scope *scope, const Knowledge *knowledge, const Nam
   return settings;
 }
 
-static uint32_t positive_value(Scope *scope, const Knowledge *knowledge, const Statement *table, const Feature *classes) {
+static uint32_t positive_value(Scope *scope, const Knowledge *knowledge, const Statement *table,
+                               const Feature *classes) {
   const Node *typed = table->body->child[POSITIVE_ROLE];
   if (!typed) return NONE;
   uint32_t value = feature_value(scope, classes, typed->bytes);
@@ -72,12 +81,16 @@ static uint32_t positive_value(Scope *scope, const Knowledge *knowledge, const S
   for (uint32_t v = 0; value == NONE && v < classes->values; v++) {
     Slice label = classes->labels[v];
     if (slice_equal(slice_fold(scope, label), slice_fold(scope, typed->bytes))) value = v;
-    if (is_decimal(label, '.') && is_decimal(typed->bytes, '.') && decimal_real(label) == decimal_real(typed->bytes)) value = v;
+    if (is_decimal(label, '.') && is_decimal(typed->bytes, '.') && decimal_real(label) == decimal_real(typed->bytes))
+      value = v;
     if (list.size < 300) text_format(&list, "%s'%.*s'", v ? ", " : "", SHOWN(label));
   }
   if (value != NONE || !classes->values) return value;
-  if (classes->values > 1) FAIL_IN(scope, table, typed, "no row has the class '%.*s'; the classes are %s", SHOWN(typed->bytes), text_slice(&list).at);
-  knowledge_note(knowledge, "no row of %s has the class '%.*s'", file_of(table)->child[0]->bytes.at, SHOWN(typed->bytes));
+  if (classes->values > 1)
+    FAIL_IN(scope, table, typed, "no row has the class '%.*s'; the classes are %s", SHOWN(typed->bytes),
+            text_slice(&list).at);
+  knowledge_note(knowledge, "no row of %s has the class '%.*s'", file_of(table)->child[0]->bytes.at,
+                 SHOWN(typed->bytes));
   return NONE;
 }
 
@@ -87,11 +100,13 @@ static void classes_build(Scope *scope, Feature *classes, Part part, const Setti
   Settings settings = {.option = {[FOLD] = given->option[FOLD], [EXACT] = given->option[EXACT]}};
   if (given->option[VALUES] && given->option[VALUES]->body->child[0]) settings.option[VALUES] = given->option[VALUES];
   for (size_t code = 0; code < part.column->texts.count; code++)
-    if (!is_decimal(part.column->texts.at[code], '.') && !is_missing(part.column->texts.at[code])) settings.option[NOMINAL] = &nominal;
+    if (!is_decimal(part.column->texts.at[code], '.') && !is_missing(part.column->texts.at[code]))
+      settings.option[NOMINAL] = &nominal;
   feature_build(scope, classes, &part, 1, NULL, &settings);
 }
 
-static void read_classes(Scope *scope, Examples *examples, const Knowledge *knowledge, const Statement *table, const Settings *settings, size_t first, Feature *kept) {
+static void read_classes(Scope *scope, Examples *examples, const Knowledge *knowledge, const Statement *table,
+                         const Settings *settings, size_t first, Feature *kept) {
   Feature classes;
   classes_build(scope, &classes, (Part){file_of(table), role_column(scope, table, CLASS_ROLE)}, settings);
   uint32_t positive = positive_value(scope, knowledge, table, &classes);
@@ -103,7 +118,9 @@ static void read_classes(Scope *scope, Examples *examples, const Knowledge *know
     if (value != NONE) bits_add(examples->used, first + r);
     if (value != NONE && value == positive) bits_add(examples->positive, first + r);
   }
-  if (left_out) knowledge_note(knowledge, "%s: left out %zu row%s with no class", file_of(table)->child[0]->bytes.at, left_out, left_out > 1 ? "s" : "");
+  if (left_out)
+    knowledge_note(knowledge, "%s: left out %zu row%s with no class", file_of(table)->child[0]->bytes.at, left_out,
+                   left_out > 1 ? "s" : "");
 }
 
 static void read_weights(Scope *scope, Examples *examples) {
@@ -121,11 +138,14 @@ static void read_weights(Scope *scope, Examples *examples) {
       weights[row] = by_code[code];
       examples->unit = common_multiple(examples->unit, weights[row].bottom);
       if (weights[row].top < 0 || !examples->unit)
-        fail_at(scope, cell_position(file, column, code), "this weight %s", examples->unit ? "is negative; a row's weight must be 0 or more" : "cannot be held exactly beside the others; use fewer digits");
+        fail_at(scope, cell_position(file, column, code), "this weight %s",
+                examples->unit ? "is negative; a row's weight must be 0 or more"
+                               : "cannot be held exactly beside the others; use fewer digits");
     }
   }
   if (weights) examples->weights = NEW(scope, int64_t, examples->rows);
-  for (row = 0; weights && row < examples->rows; row++) examples->weights[row] = weights[row].bottom ? ratio_floor(weights[row], examples->unit) : examples->unit;
+  for (row = 0; weights && row < examples->rows; row++)
+    examples->weights[row] = weights[row].bottom ? ratio_floor(weights[row], examples->unit) : examples->unit;
 }
 
 static bool has_role(Scope *scope, const Examples *examples, Slice name) {
@@ -133,7 +153,9 @@ static bool has_role(Scope *scope, const Examples *examples, Slice name) {
     const Statement *table = examples->tables.at[t];
     const Column *column = sheet_column(scope, CONTENT(file_of(table), Sheet), name);
     for (size_t role = CLASS_ROLE; column && role <= WEIGHT_ROLE; role += WEIGHT_ROLE - CLASS_ROLE)
-      if (table->body->child[role] && sheet_column(scope, CONTENT(file_of(table), Sheet), table->body->child[role]->bytes) == column) return true;
+      if (table->body->child[role] &&
+          sheet_column(scope, CONTENT(file_of(table), Sheet), table->body->child[role]->bytes) == column)
+        return true;
   }
   return false;
 }
@@ -168,12 +190,15 @@ const Examples *examples_of(Scope *scope, const Knowledge *knowledge) {
     examples->rows += sheet->lines.count;
     for (size_t c = 0; c < sheet->folded.count; c++) names_add(&columns, sheet->folded.at[c]);
   }
-  if (!examples->tables.count) FAIL_IN(scope, space, NULL, "this space takes its features from a table; add `table \"FILE\" class COLUMN positive VALUE`");
+  if (!examples->tables.count)
+    FAIL_IN(scope, space, NULL,
+            "this space takes its features from a table; add `table \"FILE\" class COLUMN positive VALUE`");
   const Settings *settings = settings_of(scope, knowledge, &columns, examples->tables.at[0]);
   examples->classes = NEW(scope, Feature, examples->tables.count);
   examples->used = bits_new(scope, words_for(examples->rows));
   examples->positive = bits_new(scope, words_for(examples->rows));
-  for (size_t t = 0, first = 0; t < examples->tables.count; first += CONTENT(file_of(examples->tables.at[t++]), Sheet)->lines.count) {
+  for (size_t t = 0, first = 0; t < examples->tables.count;
+       first += CONTENT(file_of(examples->tables.at[t++]), Sheet)->lines.count) {
     const Statement *table = examples->tables.at[t];
     uint32_t column = names_find(&columns, slice_fold(scope, role_column(scope, table, CLASS_ROLE)->name));
     read_classes(scope, examples, knowledge, table, &settings[column], first, &examples->classes[t]);
@@ -187,13 +212,16 @@ const Examples *examples_of(Scope *scope, const Knowledge *knowledge) {
 
 Position example_position(const Examples *examples, size_t row) {
   const Statement *const *table = examples->tables.at;
-  for (; row >= CONTENT(file_of(*table), Sheet)->lines.count; table++) row -= CONTENT(file_of(*table), Sheet)->lines.count;
+  for (; row >= CONTENT(file_of(*table), Sheet)->lines.count; table++)
+    row -= CONTENT(file_of(*table), Sheet)->lines.count;
   return file_position(file_of(*table), CONTENT(file_of(*table), Sheet)->lines.at[row]);
 }
 
 const Feature *examples_feature(Scope *scope, const Examples *examples, const Node *source, const Node *name) {
   uint32_t index = names_find(&examples->folded, slice_fold(scope, name->bytes));
   if (index != NONE) return &examples->features.at[index];
-  if (examples->tables.count) sheet_require(scope, file_of(examples->tables.at[0]), name->bytes, source_position(source, name));
-  fail_at(scope, source_position(source, name), "'%.*s' is not a feature; a class or a weight is none", SHOWN(name->bytes));
+  if (examples->tables.count)
+    sheet_require(scope, file_of(examples->tables.at[0]), name->bytes, source_position(source, name));
+  fail_at(scope, source_position(source, name), "'%.*s' is not a feature; a class or a weight is none",
+          SHOWN(name->bytes));
 }

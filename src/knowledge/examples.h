@@ -30,36 +30,39 @@ typedef struct ValueGroup {
 typedef struct Feature {
   Slice name;
   bool ordered, numeric, boolean, folded, ignored;
-  bool rising, falling;  /* an ordered feature has >=, and has < */
+  bool rising, falling; /* an ordered feature has >=, and has < */
   uint32_t values;
-  Slice *labels;         /* by value; ordered values increase, and false comes before true */
-  long double *numbers;  /* by value, if every value is a number or the feature is ordered */
-  Bits *cuts;            /* the values that are thresholds */
+  Slice *labels;        /* by value; ordered values increase, and false comes before true */
+  long double *numbers; /* by value, if every value is a number or the feature is ordered */
+  Bits *cuts;           /* the values that are thresholds */
   long double tolerance;
-  Names lookup;          /* labels by value, case folded if the feature is */
+  Names lookup; /* labels by value, case folded if the feature is */
   ARRAY(ValueGroup) groups;
-  Cells cells;           /* a code for each row of all tables */
+  Cells cells;               /* a code for each row of all tables */
   uint32_t codes, *value_of; /* NONE for a missing cell */
 } Feature;
 
 /* Only the `used` rows count as seen. */
-void feature_build(Scope *scope, Feature *feature, const Part *parts, size_t count, const Bits *used, const Settings *settings);
+void feature_build(Scope *scope, Feature *feature, const Part *parts, size_t count, const Bits *used,
+                   const Settings *settings);
 void feature_group(Scope *scope, Feature *feature, const Settings *settings);
 /* The value that this text names, or NONE. */
 uint32_t feature_value(Scope *scope, const Feature *feature, Slice text);
 /* How many values are less than `number`, or also equal to it. */
 uint32_t feature_rank(const Feature *feature, long double number, bool or_equal);
 
-static inline uint32_t value_at(const Feature *feature, size_t row) { return feature->value_of[cell_at(&feature->cells, row)]; }
+static inline uint32_t value_at(const Feature *feature, size_t row) {
+  return feature->value_of[cell_at(&feature->cells, row)];
+}
 
 typedef struct Examples {
   size_t rows;
   ARRAY(Feature) features;
-  Names folded;            /* the features' names, case folded */
-  Bits *used, *positive;   /* a row with no class is not used */
-  int64_t *weights, unit;  /* optional, in parts of `unit` */
+  Names folded;           /* the features' names, case folded */
+  Bits *used, *positive;  /* a row with no class is not used */
+  int64_t *weights, unit; /* optional, in parts of `unit` */
   ARRAY(const Statement *) tables;
-  Feature *classes;        /* by table */
+  Feature *classes;       /* by table */
   bool tolerant, grouped; /* some feature has a tolerance, or groups */
 } Examples;
 
@@ -70,7 +73,7 @@ const Feature *examples_feature(Scope *scope, const Examples *examples, const No
 
 typedef struct Selector {
   uint32_t feature, value;
-  Comparison comparison; /* IS, IS_NOT, AT_LEAST or BELOW */
+  Comparison comparison;   /* IS, IS_NOT, AT_LEAST or BELOW */
   const ValueGroup *group; /* if set, it stands in for the value */
 } Selector;
 

@@ -6,7 +6,7 @@
 /* A distinct text of the column, or one that a statement gives. */
 typedef struct {
   Slice text;
-  const Part *part; /* NULL if a statement gives it */
+  const Part *part;     /* NULL if a statement gives it */
   uint32_t code, index; /* in the part; and in the feature, or NONE */
   size_t rows, order;
   long double number;
@@ -21,7 +21,9 @@ typedef struct {
   ARRAY(Entry) entries;
 } Build;
 
-static Position entry_position(const Entry *entry) { return cell_position(entry->part->file, entry->part->column, entry->code); }
+static Position entry_position(const Entry *entry) {
+  return cell_position(entry->part->file, entry->part->column, entry->code);
+}
 
 static void add_entry(Build *build, Entry entry) {
   entry.is_number = is_decimal(entry.text, '.') || is_decimal(entry.text, ',');
@@ -51,7 +53,9 @@ static void gather(Build *build, const Part *parts, size_t count, const Bits *us
     for (uint32_t code = 0; code < column->texts.count; code++) {
       Slice text = column->texts.at[code];
       if ((rows[code] || code < column->declared) && (!is_missing(text) || is_listed(build, text)))
-        add_entry(build, (Entry){.text = text, .part = part, .code = code, .index = feature->codes + code, .rows = rows[code]});
+        add_entry(
+            build,
+            (Entry){.text = text, .part = part, .code = code, .index = feature->codes + code, .rows = rows[code]});
     }
     feature->codes += (uint32_t)column->texts.count;
   }
@@ -63,13 +67,16 @@ static int compare_by_number(const void *a, const void *b) {
   return x->number != y->number ? (x->number < y->number ? -1 : 1) : (x->order > y->order) - (x->order < y->order);
 }
 
-static int compare_by_text(const void *a, const void *b) { return slice_compare_natural(((const Entry *)a)->text, ((const Entry *)b)->text); }
+static int compare_by_text(const void *a, const void *b) {
+  return slice_compare_natural(((const Entry *)a)->text, ((const Entry *)b)->text);
+}
 
 static bool has_three_numbers(const Build *build) {
   long double seen[2] = {0};
   size_t count = 0;
   for (const Entry *entry = build->entries.at; entry < build->entries.at + build->entries.count; entry++) {
-    if (!entry->is_number || (count > 0 && entry->number == seen[0]) || (count > 1 && entry->number == seen[1])) continue;
+    if (!entry->is_number || (count > 0 && entry->number == seen[0]) || (count > 1 && entry->number == seen[1]))
+      continue;
     if (count == 2) return true;
     seen[count++] = entry->number;
   }
@@ -79,13 +86,15 @@ static bool has_three_numbers(const Build *build) {
 static void refuse_strays(const Build *build) {
   Text shown = {.scope = build->temporary};
   const Entry *first = NULL;
-  for (const Entry *entry = build->entries.at; entry < build->entries.at + build->entries.count && shown.size < 400; entry++) {
+  for (const Entry *entry = build->entries.at; entry < build->entries.at + build->entries.count && shown.size < 400;
+       entry++) {
     if (entry->is_number) continue;
     if (!first) first = entry;
     text_format(&shown, "%s'%.*s' on line %u", shown.size ? ", " : "", SHOWN(entry->text), entry_position(entry).line);
   }
   if (first)
-    fail_at(build->scope, entry_position(first), "column '%.*s' holds numbers, except for %s; correct that, or say `feature NAME nominal`",
+    fail_at(build->scope, entry_position(first),
+            "column '%.*s' holds numbers, except for %s; correct that, or say `feature NAME nominal`",
             SHOWN(build->feature->name), text_slice(&shown).at);
 }
 
@@ -98,7 +107,8 @@ static void refuse_unclear_commas(const Build *build) {
     if (!is_ambiguous_number(CONTENT(entry->part->file, Sheet), entry->text)) clear = entry;
   }
   if (comma && (!clear || (point && point->part == comma->part)))
-    fail_at(build->scope, entry_position(comma), "in column '%.*s', the comma in '%.*s' may mark decimals or thousands; write its numbers with a point only",
+    fail_at(build->scope, entry_position(comma),
+            "in column '%.*s', the comma in '%.*s' may mark decimals or thousands; write its numbers with a point only",
             SHOWN(build->feature->name), SHOWN(comma->text));
 }
 
@@ -111,8 +121,11 @@ static bool decide_numeric(const Build *build, const Part *first, bool *all_numb
     if (!entry->is_number) strays += entry->rows, *all_numbers = false;
   }
   bool told = option[NUMERIC] || option[CUTS];
-  if (option[ORDINAL] || (!told && (option[NOMINAL] || option[VALUES] || build->settings->groups.count || first->column->declared))) return false;
-  told |= first->column->numeric || (*all_numbers && (build->settings->cuts.count || (option[TOLERANCE] && option[TOLERANCE]->body->child[0])));
+  if (option[ORDINAL] ||
+      (!told && (option[NOMINAL] || option[VALUES] || build->settings->groups.count || first->column->declared)))
+    return false;
+  told |= first->column->numeric ||
+          (*all_numbers && (build->settings->cuts.count || (option[TOLERANCE] && option[TOLERANCE]->body->child[0])));
   if (!told && (!has_three_numbers(build) || strays > MAX(rows / 10, rows >= 5))) return false;
   if (build->feature->ignored) return *all_numbers;
   refuse_strays(build);
@@ -136,10 +149,12 @@ static void make_room(Build *build, size_t values, bool numbers) {
 /* Equal numbers are one value, spelled as the first of them. */
 static void number_by_size(Build *build) {
   Feature *feature = build->feature;
-  const Statement *fixed = build->settings->option[CUTS] ? build->settings->option[CUTS] : build->settings->option[VALUES];
+  const Statement *fixed =
+      build->settings->option[CUTS] ? build->settings->option[CUTS] : build->settings->option[VALUES];
   for (size_t i = 0; feature->numeric && fixed && i < fixed->body->child[1]->count; i++) {
     const Node *cut = fixed->body->child[1]->child[i];
-    if (!is_decimal(cut->bytes, '.')) FAIL_IN(build->scope, fixed, cut, "'%.*s' is not a number, so it cannot be a threshold", SHOWN(cut->bytes));
+    if (!is_decimal(cut->bytes, '.'))
+      FAIL_IN(build->scope, fixed, cut, "'%.*s' is not a number, so it cannot be a threshold", SHOWN(cut->bytes));
     add_entry(build, (Entry){.text = cut->bytes, .index = NONE, .is_cut = true});
   }
   for (size_t i = 0; feature->numeric && i < build->settings->cuts.count; i++)
@@ -163,7 +178,9 @@ static void number_by_size(Build *build) {
 static const char *const truth_words[][2] = {{"no", "yes"}, {"false", "true"}};
 
 /* 0 for false, 1 for true, or NONE. */
-static uint32_t truth_of(Slice text, size_t pair) { return slice_is(text, truth_words[pair][0]) ? 0 : slice_is(text, truth_words[pair][1]) ? 1 : NONE; }
+static uint32_t truth_of(Slice text, size_t pair) {
+  return slice_is(text, truth_words[pair][0]) ? 0 : slice_is(text, truth_words[pair][1]) ? 1 : NONE;
+}
 
 static bool number_truths(Build *build) {
   Feature *feature = build->feature;
@@ -174,7 +191,8 @@ static bool number_truths(Build *build) {
   make_room(build, 2, false);
   feature->values = 2;
   feature->boolean = feature->folded = true;
-  for (uint32_t truth = 0; truth < 2; truth++) names_add(&feature->lookup, feature->labels[truth] = slice_of(truth_words[pair][truth]));
+  for (uint32_t truth = 0; truth < 2; truth++)
+    names_add(&feature->lookup, feature->labels[truth] = slice_of(truth_words[pair][truth]));
   while (count--) {
     const Entry *entry = &build->entries.at[count];
     feature->labels[feature->value_of[entry->index] = truth_of(entry->text, pair)] = entry->text;
@@ -192,16 +210,21 @@ static uint32_t add_value(Build *build, Slice text) {
 static void number_listed(Build *build) {
   Feature *feature = build->feature;
   bool truths = true;
-  for (size_t i = 0; i < build->listed->count; i++) truths &= truth_of(build->listed->child[i]->bytes, 0) != NONE || truth_of(build->listed->child[i]->bytes, 1) != NONE;
+  for (size_t i = 0; i < build->listed->count; i++)
+    truths &=
+        truth_of(build->listed->child[i]->bytes, 0) != NONE || truth_of(build->listed->child[i]->bytes, 1) != NONE;
   feature->folded |= truths && !build->settings->option[EXACT];
   make_room(build, build->listed->count, feature->ordered);
   for (size_t i = 0; i < build->listed->count; i++) add_value(build, build->listed->child[i]->bytes);
-  for (uint32_t value = 1; feature->ordered && value < feature->values; value++) feature->numbers[value] = value, bits_add(feature->cuts, value);
+  for (uint32_t value = 1; feature->ordered && value < feature->values; value++)
+    feature->numbers[value] = value, bits_add(feature->cuts, value);
   for (const Entry *entry = build->entries.at; entry < build->entries.at + build->entries.count; entry++) {
-    feature->value_of[entry->index] = names_find(&feature->lookup, feature->folded ? slice_fold(build->temporary, entry->text) : entry->text);
+    feature->value_of[entry->index] =
+        names_find(&feature->lookup, feature->folded ? slice_fold(build->temporary, entry->text) : entry->text);
     if (feature->value_of[entry->index] == NONE && entry->rows && !feature->ignored)
-      fail_at(build->scope, entry_position(entry), "'%.*s' is not among the values listed for '%.*s'; correct it, or add it to the list",
-              SHOWN(entry->text), SHOWN(feature->name));
+      fail_at(build->scope, entry_position(entry),
+              "'%.*s' is not among the values listed for '%.*s'; correct it, or add it to the list", SHOWN(entry->text),
+              SHOWN(feature->name));
   }
 }
 
@@ -215,7 +238,9 @@ static void number_by_name(Build *build) {
     uint32_t value = feature->value_of[entry->index] = add_value(build, entry->text);
     uint32_t twin = strict ? names_add(&folded, slice_fold(build->temporary, entry->text)) : value;
     if (twin != value)
-      fail_at(build->scope, entry_position(entry), "in column '%.*s', '%.*s' and '%.*s' differ only in letter case; say `feature NAME fold` if they are one value, or `feature NAME exact` if not",
+      fail_at(build->scope, entry_position(entry),
+              "in column '%.*s', '%.*s' and '%.*s' differ only in letter case; say `feature NAME fold` if they are one "
+              "value, or `feature NAME exact` if not",
               SHOWN(feature->name), SHOWN(feature->labels[twin]), SHOWN(entry->text));
   }
 }
@@ -225,16 +250,23 @@ static void apply_order_options(Build *build) {
   const Statement *const *option = build->settings->option;
   for (FeatureOption o = INCREASING; o <= TOLERANCE; o++)
     if (option[o] && option[o]->body->child[0] && !feature->ordered && !feature->ignored)
-      FAIL_IN(build->scope, option[o], NULL, "`%s` needs an ordered feature; say `feature NAME numeric` or `feature NAME ordinal ...` too", feature_words[o]);
+      FAIL_IN(build->scope, option[o], NULL,
+              "`%s` needs an ordered feature; say `feature NAME numeric` or `feature NAME ordinal ...` too",
+              feature_words[o]);
   feature->rising = !option[DECREASING];
   feature->falling = !option[INCREASING];
-  if (option[TOLERANCE] && feature->ordered) feature->tolerance = decimal_real(option[TOLERANCE]->body->child[1]->child[0]->bytes);
+  if (option[TOLERANCE] && feature->ordered)
+    feature->tolerance = decimal_real(option[TOLERANCE]->body->child[1]->child[0]->bytes);
 }
 
-void feature_build(Scope *scope, Feature *feature, const Part *parts, size_t count, const Bits *used, const Settings *settings) {
+void feature_build(Scope *scope, Feature *feature, const Part *parts, size_t count, const Bits *used,
+                   const Settings *settings) {
   const Statement *listing = settings->option[ORDINAL] ? settings->option[ORDINAL] : settings->option[VALUES];
   Build build = {scope, scope_child(scope), feature, settings, listing ? listing->body->child[1] : NULL, {0}};
-  *feature = (Feature){.name = parts->column->name, .folded = settings->option[FOLD], .ignored = settings->option[IGNORE], .lookup.scope = scope};
+  *feature = (Feature){.name = parts->column->name,
+                       .folded = settings->option[FOLD],
+                       .ignored = settings->option[IGNORE],
+                       .lookup.scope = scope};
   RESERVE(build.temporary, build.entries, 1);
   gather(&build, parts, count, used);
   bool all_numbers = false;
@@ -261,7 +293,8 @@ uint32_t feature_rank(const Feature *feature, long double number, bool or_equal)
 
 uint32_t feature_value(Scope *scope, const Feature *feature, Slice text) {
   if (feature->boolean) return truth_of(text, 0) != NONE ? truth_of(text, 0) : truth_of(text, 1);
-  if (feature->lookup.count || !feature->numbers) return names_find(&feature->lookup, feature->folded ? slice_fold(scope, text) : text);
+  if (feature->lookup.count || !feature->numbers)
+    return names_find(&feature->lookup, feature->folded ? slice_fold(scope, text) : text);
   if (!is_decimal(text, '.') && !is_decimal(text, ',')) return NONE;
   uint32_t rank = feature_rank(feature, decimal_real(text), false);
   return rank < feature->values && feature->numbers[rank] == decimal_real(text) ? rank : NONE;

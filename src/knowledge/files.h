@@ -8,7 +8,9 @@
 
 #define CONTENT(node, type) ((const type *)(node)->payload->content)
 
-static inline Position file_position(const Node *file, uint32_t line) { return (Position){file->child[0]->bytes.at, line, 1}; }
+static inline Position file_position(const Node *file, uint32_t line) {
+  return (Position){file->child[0]->bytes.at, line, 1};
+}
 
 /* A hypergraph. The rows are as the file has them: in any order, with repeats. */
 typedef struct Lines {
@@ -25,7 +27,9 @@ typedef struct Cells {
 } Cells;
 
 static inline uint32_t cell_at(const Cells *cells, size_t row) {
-  return cells->width == 1 ? ((const uint8_t *)cells->at)[row] : cells->width == 2 ? ((const uint16_t *)cells->at)[row] : ((const uint32_t *)cells->at)[row];
+  return cells->width == 1   ? ((const uint8_t *)cells->at)[row]
+         : cells->width == 2 ? ((const uint16_t *)cells->at)[row]
+                             : ((const uint32_t *)cells->at)[row];
 }
 
 /* Widens and lengthens the cells so that `row`, the first that is not set, can hold `code`. */
@@ -48,7 +52,7 @@ typedef struct Column {
 
 typedef struct Sheet {
   ARRAY(Column) columns;
-  Names folded; /* the columns' names, case folded, by column */
+  Names folded;  /* the columns' names, case folded, by column */
   Numbers lines; /* of each row */
   uint32_t header_line;
   char separator;

@@ -31,14 +31,17 @@ static void read_weights(Scope *scope, Items *items, const Statement *statement)
     Slice name = names->texts.at[cell_at(&names->cells, row)];
     Position at = file_position(file, CONTENT(file, Sheet)->lines.at[row]);
     if (!name.size) fail_at(scope, at, "this weight has no item; name one or remove the row");
-    Ratio weight = cell_ratio(scope, file, weights, cell_at(&weights->cells, row)), *known = &items->weights[names_find(&items->names, name)];
+    Ratio weight = cell_ratio(scope, file, weights, cell_at(&weights->cells, row)),
+          *known = &items->weights[names_find(&items->names, name)];
     if (known->bottom && (known->top != weight.top || known->bottom != weight.bottom))
       fail_at(scope, at, "the item '%.*s' already has another weight; keep one of the two", SHOWN(name));
     *known = weight;
   }
 }
 
-static int compare_names(const void *a, const void *b) { return slice_compare_natural(*(const Slice *)a, *(const Slice *)b); }
+static int compare_names(const void *a, const void *b) {
+  return slice_compare_natural(*(const Slice *)a, *(const Slice *)b);
+}
 
 const Items *items_of(Scope *scope, const Knowledge *knowledge) {
   Names all = {.scope = scope_child(scope)};
@@ -49,11 +52,13 @@ const Items *items_of(Scope *scope, const Knowledge *knowledge) {
     for (size_t i = 0; body->kind == ITEMS && i < body->count; i++) names_add(&all, body->child[i]->bytes);
     for (size_t i = 0; body->kind == DISTINGUISH && i < CONTENT(body->child[0], Sheet)->columns.count; i++)
       names_add(&all, CONTENT(body->child[0], Sheet)->columns.at[i].name);
-    if (all.count > ITEM_LIMIT) FAIL_IN(scope, statement, NULL, "the problem has more than %d items, which is the limit", ITEM_LIMIT);
+    if (all.count > ITEM_LIMIT)
+      FAIL_IN(scope, statement, NULL, "the problem has more than %d items, which is the limit", ITEM_LIMIT);
   }
   Nodes nodes = knowledge_nodes(all.scope, knowledge);
   for (size_t i = 0; i < nodes.count; i++)
-    if (nodes.at[i]->kind == MEASURE && NODE_VALUE(nodes.at[i], MeasureKind) == M_MISSED) add_all(&all, &CONTENT(nodes.at[i]->child[0], Lines)->items);
+    if (nodes.at[i]->kind == MEASURE && NODE_VALUE(nodes.at[i], MeasureKind) == M_MISSED)
+      add_all(&all, &CONTENT(nodes.at[i]->child[0], Lines)->items);
   if (all.count) qsort(all.at, all.count, sizeof *all.at, compare_names);
   Items *items = NEW(scope, Items, 1);
   items->names.scope = scope;
@@ -66,6 +71,8 @@ const Items *items_of(Scope *scope, const Knowledge *knowledge) {
 
 uint32_t items_require(Scope *scope, const Items *items, const Statement *statement, const Node *name) {
   uint32_t item = names_find(&items->names, name->bytes);
-  if (item == NONE) FAIL_IN(scope, statement, name, "there is no item '%.*s'; check its spelling, or declare it with `items`", SHOWN(name->bytes));
+  if (item == NONE)
+    FAIL_IN(scope, statement, name, "there is no item '%.*s'; check its spelling, or declare it with `items`",
+            SHOWN(name->bytes));
   return item;
 }

@@ -18,7 +18,9 @@ Knowledge *knowledge_of(Scope *scope, const Node *problem, Notes notes) {
 }
 
 Knowledge *knowledge_copy(Scope *scope, const Knowledge *knowledge) {
-  Knowledge copy = {.at = scope_copy(scope, knowledge->at, knowledge->count * sizeof(Statement)), .count = knowledge->count, .stages = knowledge->stages};
+  Knowledge copy = {.at = scope_copy(scope, knowledge->at, knowledge->count * sizeof(Statement)),
+                    .count = knowledge->count,
+                    .stages = knowledge->stages};
   return scope_copy(scope, &copy, sizeof copy);
 }
 
@@ -38,10 +40,13 @@ void knowledge_note(const Knowledge *knowledge, const char *format, ...) {
   knowledge->notes.say(knowledge->notes.context, note);
 }
 
-const Node *statement_make(Maker *maker, const Node *body, const char *file, uint32_t line, Slice text, const Marks *marks) {
-  Slice offsets = {marks->offsets.count ? (const char *)marks->offsets.at : "", marks->offsets.count * sizeof(uint32_t)};
-  return NODE(maker, STATEMENT, BYTES_OF(line), body, node_leaf(maker, TEXT, slice_of(file)), node_leaf(maker, TEXT, text),
-              node_leaf(maker, TEXT, offsets), node_make(maker, LIST, marks->parts.at, marks->parts.count, NO_BYTES));
+const Node *statement_make(Maker *maker, const Node *body, const char *file, uint32_t line, Slice text,
+                           const Marks *marks) {
+  Slice offsets = {marks->offsets.count ? (const char *)marks->offsets.at : "",
+                   marks->offsets.count * sizeof(uint32_t)};
+  return NODE(maker, STATEMENT, BYTES_OF(line), body, node_leaf(maker, TEXT, slice_of(file)),
+              node_leaf(maker, TEXT, text), node_leaf(maker, TEXT, offsets),
+              node_make(maker, LIST, marks->parts.at, marks->parts.count, NO_BYTES));
 }
 
 size_t continuation_at(Slice text) {

@@ -8,8 +8,8 @@
 typedef struct Statement {
   const Node *source; /* of kind STATEMENT */
   const Node *body;
-  bool muted;         /* it still shapes the space, but constrains and prefers nothing */
-  const Bits *rows;   /* optional: the rows of its files that count */
+  bool muted;       /* it still shapes the space, but constrains and prefers nothing */
+  const Bits *rows; /* optional: the rows of its files that count */
 } Statement;
 
 /* Receives remarks that are not errors. */
@@ -29,7 +29,9 @@ typedef struct Knowledge {
   for (const Statement *statement = (knowledge)->at; (statement) < (knowledge)->at + (knowledge)->count; (statement)++)
 
 /* Whether the statement is of this kind, and not muted. */
-static inline bool states(const Statement *statement, Kind kind) { return statement->body->kind == kind && !statement->muted; }
+static inline bool states(const Statement *statement, Kind kind) {
+  return statement->body->kind == kind && !statement->muted;
+}
 
 Knowledge *knowledge_of(Scope *scope, const Node *problem, Notes notes);
 /* A copy whose statements can be changed, and which says nothing. */
@@ -44,7 +46,8 @@ typedef struct Marks {
   Numbers offsets;
 } Marks;
 
-const Node *statement_make(Maker *maker, const Node *body, const char *file, uint32_t line, Slice text, const Marks *marks);
+const Node *statement_make(Maker *maker, const Node *body, const char *file, uint32_t line, Slice text,
+                           const Marks *marks);
 /* The position of a part, or of the statement if that is NULL or has no mark. */
 Position source_position(const Node *source, const Node *part);
 /* `offset` counts the bytes of the text without its continuations. */

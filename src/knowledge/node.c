@@ -9,8 +9,11 @@ const char *const space_words[] = {"strings", "sets", "conjunctions", "rules", N
 const char *const comparison_words[] = {"=", "!=", ">=", "<", "<=", ">", NULL};
 const char *const order_words[] = {"minimal", "maximal", "general", "specific", "dictionary", "lef", NULL};
 const char *const theory_words[] = {"correct", "choices", "overgeneral", "overspecial", NULL};
-const char *const feature_words[] = {"nominal", "numeric", "ignore", "values", "cuts", "ordinal", "increasing", "decreasing", "tolerance", "fold", "exact", NULL};
-const char *const measure_words[] = {"length", "count", "size", "missed", "weight", "errors", "false_positives", "false_negatives", "covered", "selectors", "terms", "term_length", "term_support", NULL};
+const char *const feature_words[] = {"nominal",    "numeric",    "ignore",    "values", "cuts",  "ordinal",
+                                     "increasing", "decreasing", "tolerance", "fold",   "exact", NULL};
+const char *const measure_words[] = {
+    "length",          "count",   "size",      "missed", "weight",      "errors",       "false_positives",
+    "false_negatives", "covered", "selectors", "terms",  "term_length", "term_support", NULL};
 
 struct Pool {
   pthread_mutex_t lock;
@@ -140,17 +143,24 @@ static Node *intern(Pool *pool, Node *fresh) {
 }
 
 /* The hash is of content, not of addresses, so it is the same in every process. */
-static const Node *make(Maker *maker, Kind kind, const Node *const *children, size_t count, Slice bytes, Payload *payload) {
+static const Node *make(Maker *maker, Kind kind, const Node *const *children, size_t count, Slice bytes,
+                        Payload *payload) {
   RESERVE(maker->scope, maker->made, maker->made.count + 1);
   Fingerprint print = {hash_bytes(bytes.at, bytes.size), kind};
   fingerprint_mix(&print, count);
   for (size_t i = 0; i < count; i++) {
-    if (children[i] && children[i]->pool != maker->pool) fail(maker->scope, KII_BAD_INPUT, "the operands belong to different contexts");
+    if (children[i] && children[i]->pool != maker->pool)
+      fail(maker->scope, KII_BAD_INPUT, "the operands belong to different contexts");
     fingerprint_mix(&print, children[i] ? children[i]->hash : 0);
   }
   Node *fresh = budget_alloc(maker->scope, sizeof *fresh + count * sizeof(void *) + bytes.size + 1);
   char *copy = (char *)(fresh->child + count);
-  *fresh = (Node){.pool = maker->pool, .hash = print.low, .kind = kind, .count = count, .bytes = {copy, bytes.size}, .payload = payload};
+  *fresh = (Node){.pool = maker->pool,
+                  .hash = print.low,
+                  .kind = kind,
+                  .count = count,
+                  .bytes = {copy, bytes.size},
+                  .payload = payload};
   for (size_t i = 0; i < count; i++) fresh->child[i] = children[i];
   if (bytes.size) memcpy(copy, bytes.at, bytes.size);
   copy[bytes.size] = 0;

@@ -13,16 +13,24 @@ typedef enum Kind {
   JOIN,      /* problems: their integration */
   STATEMENT, /* body, file name, source text, marks, what the marks point to; uint32_t line */
   /* Files: the file's name; its fingerprint. The content is the payload. */
-  LINES, SHEET, WORDS, ARCS,
+  LINES,
+  SHEET,
+  WORDS,
+  ARCS,
   /* Languages, and relations between words. */
-  CHARACTERS, /* those that join the default alphabet (TEXT of Range)?, those that match (TEXT of Range); bool literal */
-  SEQUENCE, EITHER, BOTH, NOT, /* operands */
-  REPEAT,     /* body; Range */
-  NAMED,      /* ; the name of a LET */
-  NEAR,       /* language; Range of distance and whether edits count */
-  REVCOMP, MINIMISED, /* operand */
-  CUSTOM,     /* ; kii_automaton */
-  PAIR,       /* first CHARACTERS?, second CHARACTERS? */
+  CHARACTERS, /* those that join the default alphabet (TEXT of Range)?, those that match (TEXT of Range); bool literal
+               */
+  SEQUENCE,
+  EITHER,
+  BOTH,
+  NOT,    /* operands */
+  REPEAT, /* body; Range */
+  NAMED,  /* ; the name of a LET */
+  NEAR,   /* language; Range of distance and whether edits count */
+  REVCOMP,
+  MINIMISED, /* operand */
+  CUSTOM,    /* ; kii_automaton */
+  PAIR,      /* first CHARACTERS?, second CHARACTERS? */
   EQUAL_PAIR,
   PRODUCT,    /* language, language */
   PROJECTION, /* relation; bool second */
@@ -44,15 +52,16 @@ typedef enum Kind {
   FEATURE, /* name?, LIST of arguments; FeatureOption */
   GROUP,   /* feature, name, LIST of members */
   /* Statements that constrain it. */
-  REQUIRE,     /* language */
-  HIT, AVOID,  /* LINES */
+  REQUIRE, /* language */
+  HIT,
+  AVOID,       /* LINES */
   DISTINGUISH, /* SHEET */
   ITEM,        /* name; bool required */
   HAS,         /* SELECTOR; bool required */
   CONSISTENT,
-  LIMIT,       /* LIST of ADDEND; its Comparison with 0 */
-  THEORY,      /* STATEMENT whose body is EITHER and BOTH over SELECTORs; TheoryMode */
-  PREFER,      /* stages */
+  LIMIT,  /* LIST of ADDEND; its Comparison with 0 */
+  THEORY, /* STATEMENT whose body is EITHER and BOTH over SELECTORs; TheoryMode */
+  PREFER, /* stages */
   /* Lines of a model. */
   CLASS_COLUMN, /* name */
   RULE,         /* class, LIST of terms as in a hypothesis?; the one with none takes all other rows */
@@ -64,14 +73,39 @@ typedef enum SpaceKind { STRINGS, SETS, CONJUNCTIONS, RULES } SpaceKind;
 typedef enum Comparison { IS, IS_NOT, AT_LEAST, BELOW, AT_MOST, ABOVE } Comparison;
 typedef enum OrderKind { MINIMAL, MAXIMAL, GENERAL, SPECIFIC, DICTIONARY, LEF } OrderKind;
 typedef enum TheoryMode { CORRECT, CHOICES, OVERGENERAL, OVERSPECIAL } TheoryMode;
-typedef enum FeatureOption { NOMINAL, NUMERIC, IGNORE, VALUES, CUTS, ORDINAL, INCREASING, DECREASING, TOLERANCE, FOLD, EXACT } FeatureOption;
+typedef enum FeatureOption {
+  NOMINAL,
+  NUMERIC,
+  IGNORE,
+  VALUES,
+  CUTS,
+  ORDINAL,
+  INCREASING,
+  DECREASING,
+  TOLERANCE,
+  FOLD,
+  EXACT
+} FeatureOption;
 typedef enum MeasureKind {
-  M_LENGTH, M_COUNT, M_SIZE, M_MISSED, M_WEIGHT, M_ERRORS, M_FALSE_POSITIVES, M_FALSE_NEGATIVES, M_COVERED,
-  M_SELECTORS, M_TERMS, M_TERM_LENGTH, M_TERM_SUPPORT
+  M_LENGTH,
+  M_COUNT,
+  M_SIZE,
+  M_MISSED,
+  M_WEIGHT,
+  M_ERRORS,
+  M_FALSE_POSITIVES,
+  M_FALSE_NEGATIVES,
+  M_COVERED,
+  M_SELECTORS,
+  M_TERMS,
+  M_TERM_LENGTH,
+  M_TERM_SUPPORT
 } MeasureKind;
 
 /* The language's words for the enumerations above, each ending with NULL. */
-extern const char *const space_words[], *const comparison_words[], *const order_words[], *const theory_words[], *const feature_words[], *const measure_words[];
+extern const char *const space_words[], *const comparison_words[], *const order_words[], *const theory_words[],
+                                                                                             *const feature_words[],
+                                                                                                 *const measure_words[];
 
 typedef struct Pool Pool;
 
@@ -120,9 +154,12 @@ void node_release(const Node *node);
 #define NO_BYTES ((Slice){"", 0})
 #define VALUE_BYTES(type, ...) ((Slice){(const char *)(const type[]){__VA_ARGS__}, sizeof(type)})
 #define NODE(maker, kind, bytes, ...) \
-  node_make(maker, kind, (const Node *const[]){__VA_ARGS__}, sizeof((const Node *const[]){__VA_ARGS__}) / sizeof(void *), bytes)
+  node_make(maker, kind, (const Node *const[]){__VA_ARGS__}, \
+            sizeof((const Node *const[]){__VA_ARGS__}) / sizeof(void *), bytes)
 
-static inline const Node *node_leaf(Maker *maker, Kind kind, Slice bytes) { return node_make(maker, kind, NULL, 0, bytes); }
+static inline const Node *node_leaf(Maker *maker, Kind kind, Slice bytes) {
+  return node_make(maker, kind, NULL, 0, bytes);
+}
 
 /* Every distinct node below the roots, once each, parents before children and left to right. It does not look
  * inside nodes of kind `stop`. */

@@ -55,11 +55,14 @@ Ratio cell_ratio(Scope *scope, const Node *file, const Column *column, uint32_t 
   Slice top = {text.at, slash ? (size_t)(slash - text.at) : text.size};
   Slice bottom = slash ? (Slice){slash + 1, text.size - top.size - 1} : slice_of("1");
   if ((!is_decimal(top, '.') && !is_decimal(top, ',')) || !is_decimal(bottom, '.'))
-    fail_at(scope, cell_position(file, column, code), "the weight '%.*s' is not a number; write one such as 2, 0.5 or 1/3", SHOWN(text));
+    fail_at(scope, cell_position(file, column, code),
+            "the weight '%.*s' is not a number; write one such as 2, 0.5 or 1/3", SHOWN(text));
   if (is_ambiguous_number(CONTENT(file, Sheet), top))
-    fail_at(scope, cell_position(file, column, code), "the comma in '%.*s' may mark decimals or thousands; write the number without it", SHOWN(text));
+    fail_at(scope, cell_position(file, column, code),
+            "the comma in '%.*s' may mark decimals or thousands; write the number without it", SHOWN(text));
   Ratio divisor = decimal_ratio(bottom), ratio = ratio_times(decimal_ratio(top), (Ratio){divisor.bottom, divisor.top});
   if (!ratio.bottom || !divisor.bottom)
-    fail_at(scope, cell_position(file, column, code), "the weight '%.*s' cannot be held exactly; use fewer digits", SHOWN(text));
+    fail_at(scope, cell_position(file, column, code), "the weight '%.*s' cannot be held exactly; use fewer digits",
+            SHOWN(text));
   return ratio;
 }

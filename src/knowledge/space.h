@@ -28,8 +28,8 @@ uint32_t alphabet_character(const Alphabet *alphabet, uint32_t symbol);
 Ranges alphabet_symbols(Scope *scope, const Alphabet *alphabet, const Range *characters, size_t count);
 
 typedef struct Items {
-  Names names;      /* in natural order */
-  Ratio *weights;   /* NULL without a `weights` statement; a denominator of 0 where none is given */
+  Names names;    /* in natural order */
+  Ratio *weights; /* NULL without a `weights` statement; a denominator of 0 where none is given */
   const Statement *weighed_by;
 } Items;
 
@@ -40,9 +40,9 @@ uint32_t items_require(Scope *scope, const Items *items, const Statement *statem
 typedef struct Space {
   SpaceKind kind;
   const Knowledge *knowledge;
-  const Alphabet *alphabet;  /* strings */
-  const Items *items;        /* sets */
-  const Examples *examples;  /* conjunctions and rules */
+  const Alphabet *alphabet; /* strings */
+  const Items *items;       /* sets */
+  const Examples *examples; /* conjunctions and rules */
   const Vocabulary *vocabulary;
 } Space;
 

@@ -13,9 +13,11 @@ static void add_nominal(Scope *scope, Selectors *all, const Feature *feature, ui
     const ValueGroup *group = &feature->groups.at[g];
     if (!names_add_new(&sets, (Slice){(const char *)group->values, words * sizeof(Bits)})) continue;
     if (bits_count(group->values, words) > 1) PUSH(scope, *all, {f, feature->values + g, IS, group});
-    else EACH_BIT(v, group->values, words) all->at[first + v].group = group;
+    else
+      EACH_BIT(v, group->values, words) all->at[first + v].group = group;
   }
-  for (uint32_t v = 0; with_is_not && feature->values >= 3 && v < feature->values; v++) PUSH(scope, *all, {f, v, IS_NOT, NULL});
+  for (uint32_t v = 0; with_is_not && feature->values >= 3 && v < feature->values; v++)
+    PUSH(scope, *all, {f, v, IS_NOT, NULL});
 }
 
 static const Vocabulary *index_selectors(Scope *scope, const Examples *examples, Selectors all) {
@@ -33,7 +35,8 @@ const Vocabulary *vocabulary_of(Scope *scope, const Examples *examples, bool wit
     if (feature->ignored) continue;
     if (!feature->ordered) add_nominal(scope, &all, feature, f, with_is_not);
     for (Comparison side = AT_LEAST; feature->ordered && side <= BELOW; side++)
-      if (side == AT_LEAST ? feature->rising : feature->falling) EACH_BIT(v, feature->cuts, words_for(feature->values)) PUSH(scope, all, {f, v, side, NULL});
+      if (side == AT_LEAST ? feature->rising : feature->falling)
+        EACH_BIT(v, feature->cuts, words_for(feature->values)) PUSH(scope, all, {f, v, side, NULL});
   }
   return index_selectors(scope, examples, all);
 }
@@ -58,7 +61,8 @@ static uint32_t lower_bound(const Vocabulary *vocabulary, uint32_t feature, Comp
 
 uint32_t vocabulary_find(const Vocabulary *vocabulary, Selector selector) {
   uint32_t s = lower_bound(vocabulary, selector.feature, selector.comparison, selector.value);
-  bool found = s < vocabulary->first[selector.feature + 1] && vocabulary->at[s].comparison == selector.comparison && vocabulary->at[s].value == selector.value;
+  bool found = s < vocabulary->first[selector.feature + 1] && vocabulary->at[s].comparison == selector.comparison &&
+               vocabulary->at[s].value == selector.value;
   return found ? s : NONE;
 }
 
@@ -81,11 +85,15 @@ bool selector_admits(const Selector *selector, uint32_t value) {
 }
 
 /* Marks the selectors with this comparison whose values are from `low` up to but not including `high`. */
-static void mark_values(const Vocabulary *vocabulary, uint32_t feature, Comparison comparison, int64_t low, int64_t high, Bits *out) {
-  bits_add_range(out, lower_bound(vocabulary, feature, comparison, low), lower_bound(vocabulary, feature, comparison, high));
+static void mark_values(const Vocabulary *vocabulary, uint32_t feature, Comparison comparison, int64_t low,
+                        int64_t high, Bits *out) {
+  bits_add_range(out, lower_bound(vocabulary, feature, comparison, low),
+                 lower_bound(vocabulary, feature, comparison, high));
 }
 
-static const Feature *feature_of(const Vocabulary *vocabulary, const Selector *selector) { return &vocabulary->examples->features.at[selector->feature]; }
+static const Feature *feature_of(const Vocabulary *vocabulary, const Selector *selector) {
+  return &vocabulary->examples->features.at[selector->feature];
+}
 
 /* Whether some value that `a` admits is one that `b` admits, or with `outside`, one that it does not. */
 static bool has_value(const Feature *feature, const Selector *a, const Selector *b, bool outside) {
@@ -121,7 +129,8 @@ static void mark_ordered(const Vocabulary *vocabulary, uint32_t selector, bool w
   const Feature *feature = feature_of(vocabulary, at);
   if (feature->ordered) {
     bool lower = wider == (at->comparison == AT_LEAST);
-    mark_values(vocabulary, at->feature, at->comparison, lower ? 0 : at->value, lower ? (int64_t)at->value + 1 : NONE, out);
+    mark_values(vocabulary, at->feature, at->comparison, lower ? 0 : at->value, lower ? (int64_t)at->value + 1 : NONE,
+                out);
     return;
   }
   EACH_SIBLING(t, vocabulary, at)
@@ -129,11 +138,14 @@ static void mark_ordered(const Vocabulary *vocabulary, uint32_t selector, bool w
 }
 
 void mark_wider(const void *vocabulary, uint32_t selector, Bits *out) { mark_ordered(vocabulary, selector, true, out); }
-void mark_narrower(const void *vocabulary, uint32_t selector, Bits *out) { mark_ordered(vocabulary, selector, false, out); }
+void mark_narrower(const void *vocabulary, uint32_t selector, Bits *out) {
+  mark_ordered(vocabulary, selector, false, out);
+}
 
 bool term_admits(const Vocabulary *vocabulary, Word term, uint32_t feature, uint32_t value) {
   for (size_t i = 0; i < term.length; i++)
-    if (vocabulary->at[term.at[i]].feature == feature && !selector_admits(&vocabulary->at[term.at[i]], value)) return false;
+    if (vocabulary->at[term.at[i]].feature == feature && !selector_admits(&vocabulary->at[term.at[i]], value))
+      return false;
   return true;
 }
 
@@ -147,7 +159,8 @@ void mark_implied(const Vocabulary *vocabulary, Word term, Bits *out) {
     if (at->comparison != IS_NOT || !feature->groups.count) continue;
     EACH_SIBLING(t, vocabulary, at) {
       bool implied = true;
-      for (uint32_t v = 0; implied && v < feature->values; v++) implied = selector_admits(&vocabulary->at[t], v) || !term_admits(vocabulary, term, at->feature, v);
+      for (uint32_t v = 0; implied && v < feature->values; v++)
+        implied = selector_admits(&vocabulary->at[t], v) || !term_admits(vocabulary, term, at->feature, v);
       if (implied) bits_add(out, t);
     }
   }
@@ -164,7 +177,8 @@ void mark_rejecting(const Vocabulary *vocabulary, uint32_t feature, Span span, B
     mark_values(vocabulary, feature, IS, 0, span.low, out);
     mark_values(vocabulary, feature, IS, span.low + 1, values, out);
     mark_values(vocabulary, feature, IS_NOT, span.low, span.low + 1, out);
-    for (uint32_t s = lower_bound(vocabulary, feature, IS, values); s < lower_bound(vocabulary, feature, IS_NOT, 0); s++)
+    for (uint32_t s = lower_bound(vocabulary, feature, IS, values); s < lower_bound(vocabulary, feature, IS_NOT, 0);
+         s++)
       if (!selector_admits(&vocabulary->at[s], (uint32_t)span.low)) bits_add(out, s);
   }
 }

@@ -49,6 +49,8 @@ const Leaf *exclusion_leaf(Scope *scope, Related clash, uint32_t symbols, const 
   }
   if (!bits_any(involved, words)) return NULL;
   Exclusion *self = NEW(scope, Exclusion, 1);
-  *self = (Exclusion){leaf_make(scope, &exclusion_ops, ORDER_CHEAP, "exclusion among %u symbols", bits_count(involved, words)), clash, table, involved, words};
+  *self = (Exclusion){
+      leaf_make(scope, &exclusion_ops, ORDER_CHEAP, "exclusion among %u symbols", bits_count(involved, words)), clash,
+      table, involved, words};
   return &self->leaf;
 }

@@ -16,7 +16,8 @@ static int64_t quota_value(const Quota *quota, Word path) {
 }
 
 bool quotas_in_play(const Hit *hit, const Step *step) {
-  for (const Quota *quota = hit->minimality.quotas; quota < hit->minimality.quotas + hit->minimality.quota_count; quota++)
+  for (const Quota *quota = hit->minimality.quotas; quota < hit->minimality.quotas + hit->minimality.quota_count;
+       quota++)
     if (quota_value(quota, step->path) - quota->heaviest < quota->need) return true;
   return false;
 }
@@ -27,7 +28,8 @@ bool quotas_spare(const Hit *hit, uint32_t symbol, const Bits *fatal, bool lost,
   Bits *once = stack_room(step->stack, 2 * n * sizeof(Bits)), *twice = once + n;
   bool excused = false;
   bits_clear(once, 2 * n);
-  for (const Quota *quota = hit->minimality.quotas; quota < hit->minimality.quotas + hit->minimality.quota_count; quota++) {
+  for (const Quota *quota = hit->minimality.quotas; quota < hit->minimality.quotas + hit->minimality.quota_count;
+       quota++) {
     int64_t gap = quota->need - quota_value(quota, step->path) + quota->weights[symbol];
     if (!quota->weights[symbol] || gap <= 0) continue;
     if (quota->heaviest + quota->lightest < gap) return true;
@@ -87,7 +89,8 @@ bool dense_packing(const Hit *hit, const HitState *state, Step *step) {
 }
 
 /* Returns false, and names nothing, for a group with a row that no open symbol hits. */
-static bool print_group(const Hit *hit, const HitState *state, Group group, Step *step, Residue *residue, Fingerprint *print) {
+static bool print_group(const Hit *hit, const HitState *state, Group group, Step *step, Residue *residue,
+                        Fingerprint *print) {
   size_t n = step->words;
   Bits *masked = stack_room(step->stack, group.count * n * sizeof(Bits));
   for (size_t i = 0; i < group.count; i++) {
@@ -130,11 +133,16 @@ static const HitState *dense_root(Scope *scope, const Hit *hit) {
   const Family *rows = hit->rows;
   size_t planes = rows->words > MOST_PLANES ? 1 : rows->words, stride = rows->count + MOST_LANES;
   HitState *root = NEW(scope, HitState, 1);
-  *root = (HitState){.planes = bits_new(scope, planes * stride), .stride = (uint32_t)stride, .total = (uint32_t)rows->count,
-                     .unhit = {0, (uint32_t)rows->count, NONE}, .lenient = hit->minimality.quota_count > 0};
+  *root = (HitState){.planes = bits_new(scope, planes * stride),
+                     .stride = (uint32_t)stride,
+                     .total = (uint32_t)rows->count,
+                     .unhit = {0, (uint32_t)rows->count, NONE},
+                     .lenient = hit->minimality.quota_count > 0};
   for (size_t w = 0; w < planes; w++)
     for (size_t r = 0; r < stride; r++)
-      root->planes[w * stride + r] = r >= rows->count ? ~(Bits)0 : rows->words > MOST_PLANES ? r : family_bits(rows, r)[w];
+      root->planes[w * stride + r] = r >= rows->count            ? ~(Bits)0
+                                     : rows->words > MOST_PLANES ? r
+                                                                 : family_bits(rows, r)[w];
   return root;
 }
 
@@ -143,16 +151,19 @@ const Leaf *hit_leaf(Scope *scope, const Family *rows, const Bits *open, const M
   hit->minimal = minimality != NULL;
   if (minimality) hit->minimality = *minimality;
   const Family *parents = hit->minimality.parents;
-  for (size_t s = 0; parents && s < parents->count; s++) hit->most_parents = MAX(hit->most_parents, (uint32_t)family_list(parents, s).length);
+  for (size_t s = 0; parents && s < parents->count; s++)
+    hit->most_parents = MAX(hit->most_parents, (uint32_t)family_list(parents, s).length);
   size_t members = family_members(rows);
   bool dense = parents || hit->minimality.quota_count || family_suits_bits(rows->symbols, rows->count, members);
   hit->rows = family_distinct(scope, rows, open, dense, NULL);
   if (members <= 8 * rows->count) hit->rows = family_by_neighbourhood(scope, hit->rows);
-  if (hit->rows->count > INT32_MAX / (2 + hit->most_parents)) fail(scope, KII_MEMORY_LIMIT, "there are too many rows to hit");
+  if (hit->rows->count > INT32_MAX / (2 + hit->most_parents))
+    fail(scope, KII_MEMORY_LIMIT, "there are too many rows to hit");
   LeafOps *ops = NEW(scope, LeafOps, 1);
   if (dense) {
     hit->root = dense_root(scope, hit);
-    *ops = (LeafOps){.step = PICK_KERNEL(hit_kernels)->by_words[rows->words > MOST_PLANES ? 0 : rows->words], .residue = dense_residue};
+    *ops = (LeafOps){.step = PICK_KERNEL(hit_kernels)->by_words[rows->words > MOST_PLANES ? 0 : rows->words],
+                     .residue = dense_residue};
   } else {
     hit->rows_of = family_transpose(scope, hit->rows, false);
     *ops = sparse_hit_ops;

@@ -33,7 +33,8 @@ INLINE Group close_group(Sieve *sieve, size_t count, uint32_t symbol, const size
 
 /* Copies the rows that pass the test. For critical rows, `*least` becomes 0 if one has no open symbol. For `unhit`
  * rows, it becomes the fewest open symbols in a row, above the place of the first such row in the source. */
-INLINE size_t sift_planes(Sieve *sieve, Group group, Test test, const bool has_with, const bool unhit, uint64_t *least, const size_t P) {
+INLINE size_t sift_planes(Sieve *sieve, Group group, Test test, const bool has_with, const bool unhit, uint64_t *least,
+                          const size_t P) {
   Lanes open[MOST_PLANES], common[MOST_PLANES], best = lanes_all(LANES_ORDERED | (LANES_ORDERED - 1)), safe = {0};
   Lanes place = lanes_numbered() + (LANES_ORDERED + group.start);
   EACH_PLANE open[p] = lanes_all(sieve->step->open[p]), common[p] = lanes_all(~(Bits)0);
@@ -72,7 +73,8 @@ INLINE size_t sift_numbers(Sieve *sieve, Group group, Test test, const bool unhi
   memset(common, 0xff, n * sizeof *common);
   for (size_t at = group.start; at < group.start + group.count; at++) {
     const Bits *row = family_bits(rows, sieve->from[at]);
-    if ((test.with != NONE && !bits_has(row, test.with)) || (test.without != NONE && bits_has(row, test.without))) continue;
+    if ((test.with != NONE && !bits_has(row, test.with)) || (test.without != NONE && bits_has(row, test.without)))
+      continue;
     to[count++] = sieve->from[at];
     if (any || unhit) {
       Bits seen = any = 0;
@@ -84,8 +86,10 @@ INLINE size_t sift_numbers(Sieve *sieve, Group group, Test test, const bool unhi
   return count;
 }
 
-INLINE size_t sift(Sieve *sieve, Group group, Test test, const bool has_with, const bool unhit, uint64_t *least, const size_t P) {
-  return P ? sift_planes(sieve, group, test, has_with, unhit, least, P) : sift_numbers(sieve, group, test, unhit, least);
+INLINE size_t sift(Sieve *sieve, Group group, Test test, const bool has_with, const bool unhit, uint64_t *least,
+                   const size_t P) {
+  return P ? sift_planes(sieve, group, test, has_with, unhit, least, P)
+           : sift_numbers(sieve, group, test, unhit, least);
 }
 
 /* A symbol in all of a group's rows would leave it none, so it is closed. A row with no open symbol is critical for
@@ -133,12 +137,14 @@ INLINE bool step_dense(const Leaf *leaf, void **slot, Step *step, const size_t P
   size_t head = (sizeof(HitState) + groups * sizeof(Group) + 7) & ~(size_t)7;
   HitState *state = *slot = stack_push(step->stack, head + (MAX(P, 1) * stride + (P ? 0 : n)) * sizeof(Bits));
   Bits *planes = (Bits *)(void *)((char *)state + head), narrow[MOST_PLANES];
-  *state = (HitState){.planes = planes, .stride = (uint32_t)stride, .lenient = parent->lenient && quotas_in_play(hit, step)};
+  *state =
+      (HitState){.planes = planes, .stride = (uint32_t)stride, .lenient = parent->lenient && quotas_in_play(hit, step)};
   Sieve sieve = {hit, parent->planes, planes, parent->stride, stride, 0, step, P ? narrow : planes + stride};
   step->cost += (uint32_t)(parent->total * n / 256);
   if (hit->minimal && step->path.length && !step_critical(&sieve, parent, state, P)) return false;
   uint64_t least = 0;
-  size_t count = sift(&sieve, parent->unhit, (Test){NONE, step->path.length ? latest(step) : NONE}, false, true, &least, P);
+  size_t count =
+      sift(&sieve, parent->unhit, (Test){NONE, step->path.length ? latest(step) : NONE}, false, true, &least, P);
   state->unhit = close_group(&sieve, count, NONE, P);
   state->total += (uint32_t)count;
   offer_finish(hit, state, sieve.common, step, n);

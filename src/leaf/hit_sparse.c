@@ -24,9 +24,16 @@ static void *make_counters(const Leaf *leaf, Scope *scope) {
   const Hit *hit = (const Hit *)leaf;
   size_t count = hit->rows->count, words = words_for(count);
   Counters *self = NEW(scope, Counters, 1);
-  *self = (Counters){.hit = hit, .rows = NEW(scope, Row, count), .critical = NEW(scope, uint32_t, hit->rows->symbols),
-                     .taken = NEW(scope, uint32_t, hit->rows->symbols), .weak = NEW(scope, uint32_t, hit->rows->symbols), .unhit_count = count, .row_words = words,
-                     .open = bits_new(scope, hit->rows->words), .unhit = bits_full(scope, count), .tight = bits_full(scope, count),
+  *self = (Counters){.hit = hit,
+                     .rows = NEW(scope, Row, count),
+                     .critical = NEW(scope, uint32_t, hit->rows->symbols),
+                     .taken = NEW(scope, uint32_t, hit->rows->symbols),
+                     .weak = NEW(scope, uint32_t, hit->rows->symbols),
+                     .unhit_count = count,
+                     .row_words = words,
+                     .open = bits_new(scope, hit->rows->words),
+                     .unhit = bits_full(scope, count),
+                     .tight = bits_full(scope, count),
                      .tight_words = bits_full(scope, words)};
   return self;
 }
@@ -149,7 +156,8 @@ static bool step_sparse(const Leaf *leaf, void *local, void **state, Step *step)
   self->work = 0;
   if (step->path.length && !take(self, latest(step)) && hit->minimal) return false;
   if (step->path.length && hit->minimal) guard_last_row(self, latest(step), step);
-  for (size_t i = 0; step->path.length && hit->minimal && i < self->weakened; i++) guard_last_row(self, self->weak[i], step);
+  for (size_t i = 0; step->path.length && hit->minimal && i < self->weakened; i++)
+    guard_last_row(self, self->weak[i], step);
   size_t first_word = *state ? *(size_t *)*state : 0;
   while (first_word + 1 < self->row_words && !self->unhit[first_word]) first_word++;
   *(size_t *)(*state = stack_push(step->stack, sizeof first_word)) = first_word;
@@ -182,7 +190,8 @@ static void sparse_residue(const Leaf *leaf, void *local, const void *state, Ste
   for (size_t i = 0; hit->minimal && i < self->depth; i++) {
     Word rows = family_list(hit->rows_of, self->taken[i]);
     bool safe = hit->minimality.exempt && bits_has(hit->minimality.exempt, self->taken[i]);
-    for (size_t j = 0; j < rows.length && !safe; j++, work++) safe = self->rows[rows.at[j]].hits == 1 && !self->rows[rows.at[j]].open;
+    for (size_t j = 0; j < rows.length && !safe; j++, work++)
+      safe = self->rows[rows.at[j]].hits == 1 && !self->rows[rows.at[j]].open;
     Fingerprint group = {0};
     for (size_t j = 0; j < rows.length && !safe; j++) {
       if (self->rows[rows.at[j]].hits != 1) continue;

@@ -19,25 +19,25 @@
 typedef struct Step {
   Stack *stack;
   size_t words;
-  unsigned off;    /* the rules not to use */
+  unsigned off; /* the rules not to use */
   const Bits *chosen;
-  Word path;       /* the chosen symbols, the latest last; empty at the root */
-  uint32_t round;  /* of a listing that goes size by size */
-  int64_t bound;   /* the shared incumbent, less one */
-  Bits *open;      /* leaves drop the symbols that no solution below has */
-  Bits *finish;    /* leaves drop each symbol s for which they reject chosen + s */
-  Bits *last;      /* leaves add the symbols that no solution below has beside another open one */
-  bool accepts;    /* cleared by a leaf that rejects the chosen set */
-  bool idle;       /* cleared by a leaf that could still reject something below */
-  bool batch;      /* cleared by a leaf that leaves `finish` inexact */
-  bool forced;     /* the order must be followed, even if there is a pivot */
-  Bits *pivot;     /* every solution below has one of these */
-  uint32_t pivot_size; /* how many of them were open; NONE without a pivot */
-  Word order;      /* a proposed order of the open symbols */
-  uint32_t room;   /* no solution below has more further symbols than this */
+  Word path;            /* the chosen symbols, the latest last; empty at the root */
+  uint32_t round;       /* of a listing that goes size by size */
+  int64_t bound;        /* the shared incumbent, less one */
+  Bits *open;           /* leaves drop the symbols that no solution below has */
+  Bits *finish;         /* leaves drop each symbol s for which they reject chosen + s */
+  Bits *last;           /* leaves add the symbols that no solution below has beside another open one */
+  bool accepts;         /* cleared by a leaf that rejects the chosen set */
+  bool idle;            /* cleared by a leaf that could still reject something below */
+  bool batch;           /* cleared by a leaf that leaves `finish` inexact */
+  bool forced;          /* the order must be followed, even if there is a pivot */
+  Bits *pivot;          /* every solution below has one of these */
+  uint32_t pivot_size;  /* how many of them were open; NONE without a pivot */
+  Word order;           /* a proposed order of the open symbols */
+  uint32_t room;        /* no solution below has more further symbols than this */
   const int64_t *price; /* if set, the further symbols cost at most `slack` at these prices */
   int64_t slack;
-  uint32_t cost;   /* of the step, in steps of the cheapest kind */
+  uint32_t cost;                     /* of the step, in steps of the cheapest kind */
   int64_t floors[FRONT_WIDTH_LIMIT]; /* lower bounds on the sums of a Pareto preference */
 } Step;
 
@@ -100,6 +100,7 @@ typedef struct Ranking {
 /* An automaton that does care about order accepts the set. It forces that order on the search. */
 const Leaf *sequence_leaf(Scope *scope, const struct Dfa *dfa, struct State *start, const Ranking *ranking);
 /* The same for a search that goes another way: it only reads whole sets, or what they leave of `mirror`. */
-const Leaf *reading_leaf(Scope *scope, const struct Dfa *dfa, struct State *start, const Ranking *ranking, const Bits *mirror);
+const Leaf *reading_leaf(Scope *scope, const struct Dfa *dfa, struct State *start, const Ranking *ranking,
+                         const Bits *mirror);
 
 #endif

@@ -50,7 +50,8 @@ static bool confirm_read(const Leaf *leaf, void *local, Word set, Step *step) {
   const Sequence *self = (const Sequence *)leaf;
   Bits *ranks = memset(stack_room(step->stack, step->words * sizeof(Bits)), 0, step->words * sizeof(Bits));
   State *state = self->start;
-  if (self->mirror) EACH_BIT(symbol, self->mirror, step->words) bits_add(ranks, self->rank_of[symbol]);
+  if (self->mirror)
+    EACH_BIT(symbol, self->mirror, step->words) bits_add(ranks, self->rank_of[symbol]);
   for (size_t i = 0; i < set.length; i++) ranks[self->rank_of[set.at[i]] / 64] ^= bit_of(self->rank_of[set.at[i]]);
   EACH_BIT(rank, ranks, step->words) state = dfa_step(local, state, rank);
   return state && state->facts.accepts;
@@ -60,11 +61,21 @@ static const LeafOps sequence_ops = {.local = share_dfa, .step = step_sequence, 
 static const LeafOps reading_ops = {.local = share_dfa, .step = step_undecided, .confirm = confirm_read};
 
 const Leaf *sequence_leaf(Scope *scope, const Dfa *dfa, State *start, const Ranking *ranking) {
-  Sequence self = {leaf_make(scope, &sequence_ops, ORDER_CHEAP, "an automaton over symbols in order"), dfa, start, ranking->symbol_at, ranking->rank_of, NULL};
+  Sequence self = {leaf_make(scope, &sequence_ops, ORDER_CHEAP, "an automaton over symbols in order"),
+                   dfa,
+                   start,
+                   ranking->symbol_at,
+                   ranking->rank_of,
+                   NULL};
   return scope_copy(scope, &self, sizeof self);
 }
 
 const Leaf *reading_leaf(Scope *scope, const Dfa *dfa, State *start, const Ranking *ranking, const Bits *mirror) {
-  Sequence self = {leaf_make(scope, &reading_ops, ORDER_CHEAP, "an automaton over whole sets"), dfa, start, ranking->symbol_at, ranking->rank_of, mirror};
+  Sequence self = {leaf_make(scope, &reading_ops, ORDER_CHEAP, "an automaton over whole sets"),
+                   dfa,
+                   start,
+                   ranking->symbol_at,
+                   ranking->rank_of,
+                   mirror};
   return scope_copy(scope, &self, sizeof self);
 }

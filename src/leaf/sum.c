@@ -6,7 +6,10 @@
 
 Sum *sum_new(Scope *scope, uint32_t symbols, bool dense) {
   Sum *sum = NEW(scope, Sum, 1);
-  *sum = (Sum){.scope = scope, .symbols = symbols, .weights = NEW(scope, int64_t, symbols), .rows = family_new(scope, symbols, dense)};
+  *sum = (Sum){.scope = scope,
+               .symbols = symbols,
+               .weights = NEW(scope, int64_t, symbols),
+               .rows = family_new(scope, symbols, dense)};
   return sum;
 }
 
@@ -33,13 +36,15 @@ Sum *sum_merged(Scope *scope, const Sum *sum, const Bits *open, int64_t factor) 
   Sum *result = sum_new(scope, sum->symbols, sum->rows->dense);
   result->constant = factor * sum->constant;
   EACH_BIT(s, open, words_for(sum->symbols)) result->weights[s] = factor * sum->weights[s];
-  for (size_t b = 0; b < sum->blocks.count; b++) PUSH(scope, result->blocks, {sum->blocks.at[b].rows, factor * sum->blocks.at[b].weight});
+  for (size_t b = 0; b < sum->blocks.count; b++)
+    PUSH(scope, result->blocks, {sum->blocks.at[b].rows, factor * sum->blocks.at[b].weight});
   if (!sum->rows->count) return result;
   Scope *temporary = scope_child(scope);
   uint32_t *merged = NEW(temporary, uint32_t, sum->rows->count);
   const Family *rows = family_distinct(temporary, sum->rows, open, sum->rows->dense, merged);
   Weighted *order = NEW(temporary, Weighted, rows->count);
-  for (size_t r = 0; r < sum->rows->count; r++) order[merged[r]] = (Weighted){order[merged[r]].weight + factor * sum->row_weights.at[r], merged[r]};
+  for (size_t r = 0; r < sum->rows->count; r++)
+    order[merged[r]] = (Weighted){order[merged[r]].weight + factor * sum->row_weights.at[r], merged[r]};
   bool sorted = true;
   for (size_t r = 1; r < rows->count; r++) sorted &= compare_weighted(&order[r - 1], &order[r]) < 0;
   if (!sorted) qsort(order, rows->count, sizeof *order, compare_weighted);
@@ -52,8 +57,10 @@ Sum *sum_merged(Scope *scope, const Sum *sum, const Bits *open, int64_t factor) 
 void sum_range(const Sum *sum, int64_t *least, int64_t *most) {
   *least = *most = sum->constant;
   for (size_t s = 0; s < sum->symbols; s++) *(sum->weights[s] < 0 ? least : most) += sum->weights[s];
-  for (size_t r = 0; r < sum->row_weights.count; r++) *(sum->row_weights.at[r] < 0 ? least : most) += sum->row_weights.at[r];
-  for (size_t b = 0; b < sum->blocks.count; b++) *(sum->blocks.at[b].weight < 0 ? least : most) += sum->blocks.at[b].weight;
+  for (size_t r = 0; r < sum->row_weights.count; r++)
+    *(sum->row_weights.at[r] < 0 ? least : most) += sum->row_weights.at[r];
+  for (size_t b = 0; b < sum->blocks.count; b++)
+    *(sum->blocks.at[b].weight < 0 ? least : most) += sum->blocks.at[b].weight;
 }
 
 typedef ARRAY(Strip) Strips;
@@ -81,7 +88,8 @@ static void add_strips(Scope *scope, Strips *strips, const int64_t *weights, siz
 
 const Scale *scale_new(Scope *scope, const Sum *sum, const Bits *open) {
   Scale *scale = NEW(scope, Scale, 1);
-  *scale = (Scale){.sum = sum, .covers = family_transpose(scope, sum->rows, true), .lightest = INT64_MAX, .heaviest = INT64_MIN};
+  *scale = (Scale){
+      .sum = sum, .covers = family_transpose(scope, sum->rows, true), .lightest = INT64_MAX, .heaviest = INT64_MIN};
   EACH_BIT(s, open, words_for(sum->symbols)) {
     scale->lightest = MIN(scale->lightest, sum->weights[s]);
     scale->heaviest = MAX(scale->heaviest, sum->weights[s]);
@@ -147,9 +155,12 @@ static void sum_residue(const Leaf *leaf, void *local, const void *argument, Ste
 static Leaf *make_leaf(Scope *scope, SumLeaf settings, const char *role) {
   const Sum *sum = settings.scale->sum;
   LeafOps *ops = NEW(scope, LeafOps, 1);
-  *ops = (LeafOps){.local = make_candidates, .step = settings.scale->kernels->step, .residue = sum->blocks.count ? NULL : sum_residue};
-  settings.leaf = leaf_make(scope, ops, sum->rows->count ? ORDER_ROW_SUMS : ORDER_LINEAR, "%s: %zu rows fused into %zu strips", role,
-                            sum->rows->count, settings.scale->losses + settings.scale->gains);
+  *ops = (LeafOps){.local = make_candidates,
+                   .step = settings.scale->kernels->step,
+                   .residue = sum->blocks.count ? NULL : sum_residue};
+  settings.leaf =
+      leaf_make(scope, ops, sum->rows->count ? ORDER_ROW_SUMS : ORDER_LINEAR, "%s: %zu rows fused into %zu strips",
+                role, sum->rows->count, settings.scale->losses + settings.scale->gains);
   settings.leaf.tints = sum->weights;
   return scope_copy(scope, &settings, sizeof settings);
 }

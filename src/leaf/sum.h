@@ -63,7 +63,7 @@ typedef struct SumLeaf {
   Leaf leaf;
   const Scale *scale;
   int64_t limit;
-  bool moving; /* the limit is the step's bound */
+  bool moving;  /* the limit is the step's bound */
   size_t index; /* in `floors`, or NONE */
 } SumLeaf;
 

@@ -17,7 +17,8 @@ INLINE int64_t weigh(const Strip *strips, size_t count, const Bits *rows) {
 
 /* Whether the strips keep at least `need` once `rows` are taken. Usually the first strip tells. */
 INLINE bool keeps(const Strip *strips, size_t count, const Bits *rows, int64_t need) {
-  for (size_t i = 0; i < count && need > 0; i++) need -= strips[i].weight * ones(strips[i].rows & ~rows[strips[i].word]);
+  for (size_t i = 0; i < count && need > 0; i++)
+    need -= strips[i].weight * ones(strips[i].rows & ~rows[strips[i].word]);
   return need <= 0;
 }
 
@@ -59,11 +60,11 @@ typedef struct {
   const Scale *scale;
   SumState *state;
   Step *step;
-  int64_t slack;       /* the limit less the present value */
-  int64_t loss, gain;  /* of all rows that are not hit yet */
-  int64_t rebate;      /* of all open symbols of negative weight */
+  int64_t slack;                 /* the limit less the present value */
+  int64_t loss, gain;            /* of all rows that are not hit yet */
+  int64_t rebate;                /* of all open symbols of negative weight */
   int64_t lax_floor, lax_profit; /* 0, or enough to make that bound useless */
-  int64_t floor;       /* the least that the value can still change by */
+  int64_t floor;                 /* the least that the value can still change by */
 } Bounds;
 
 /* No symbol can lower the sum, so each is judged alone. */
@@ -78,7 +79,8 @@ static bool narrow_rising(Bounds *bounds) {
     most = scale->heaviest * bits_count(step->open, step->words);
   } else {
     EACH_BIT(s, step->open, step->words) {
-      if (weights[s] > slack || !keeps(bounds->state->strips, bounds->state->losses, family_bits(scale->covers, s), bounds->loss + weights[s] - slack)) {
+      if (weights[s] > slack || !keeps(bounds->state->strips, bounds->state->losses, family_bits(scale->covers, s),
+                                       bounds->loss + weights[s] - slack)) {
         bits_drop(step->open, s);
         continue;
       }
@@ -88,7 +90,8 @@ static bool narrow_rising(Bounds *bounds) {
   }
   if (step->room == 1) bits_or(step->last, step->open, step->words);
   bounds->state->idle = most <= slack;
-  if (!bounds->state->idle && scale->heaviest > 0 && scale->lightest >= 0 && !(step->off & RULE_PACKING)) step->price = weights, step->slack = slack;
+  if (!bounds->state->idle && scale->heaviest > 0 && scale->lightest >= 0 && !(step->off & RULE_PACKING))
+    step->price = weights, step->slack = slack;
   return true;
 }
 
@@ -132,7 +135,8 @@ INLINE size_t drop_unprofitable(Bounds *bounds, Candidate *candidates, size_t co
   for (size_t i = 0; i < count; i++) {
     Candidate candidate = candidates[i];
     if (candidate.change > bounds->slack) bits_drop(bounds->step->finish, candidate.symbol);
-    if (candidate.change - profit + MAX(candidate.profit, 0) > bounds->slack) bits_drop(bounds->step->open, candidate.symbol);
+    if (candidate.change - profit + MAX(candidate.profit, 0) > bounds->slack)
+      bits_drop(bounds->step->open, candidate.symbol);
     else candidates[kept++] = candidate;
   }
   return kept;
@@ -154,7 +158,8 @@ INLINE void judge_order(Bounds *bounds, const Candidate *candidates, size_t coun
     bounds->floor = MIN(bounds->floor, MAX(least, floor));
     order[i] = candidate.symbol;
     if (MAX(least, floor) > slack) order[i] |= ORDER_BARREN;
-    else if (i + 1 == count || floor + bounds->scale->lightest > slack || (!profit && candidate.change - candidates[i + 1].profit > slack))
+    else if (i + 1 == count || floor + bounds->scale->lightest > slack ||
+             (!profit && candidate.change - candidates[i + 1].profit > slack))
       order[i] |= ORDER_TERMINAL;
     profit = MIN(profit + MAX(candidate.profit, 0), ENOUGH);
     if (i + room - 1 < count && profit < ENOUGH) profit -= MAX(candidates[i + room - 1].profit, 0);
@@ -183,7 +188,11 @@ static bool step_sum(const Leaf *leaf, void *local, void **slot, Step *step) {
   size_t losses = parent ? parent->losses : scale->losses, gains = parent ? parent->gains : scale->gains;
   SumState *state = *slot = stack_push(step->stack, sizeof *state + (losses + gains) * sizeof(Strip));
   const Bits *rows = parent ? family_bits(scale->covers, latest(step)) : NULL;
-  Bounds bounds = {.scale = scale, .state = state, .step = step, .lax_floor = step->off & RULE_FLOOR ? ENOUGH : 0, .lax_profit = step->off & RULE_PROFIT ? ENOUGH : 0};
+  Bounds bounds = {.scale = scale,
+                   .state = state,
+                   .step = step,
+                   .lax_floor = step->off & RULE_FLOOR ? ENOUGH : 0,
+                   .lax_profit = step->off & RULE_PROFIT ? ENOUGH : 0};
   int64_t lost = 0, gained = 0, limit = self->moving ? step->bound : self->limit, blocks = 0, blocks_now = 0;
   state->losses = strike(state->strips, strips, losses, rows, &lost, &bounds.loss);
   state->gains = strike(state->strips + state->losses, strips + losses, gains, rows, &gained, &bounds.gain);
@@ -195,7 +204,9 @@ static bool step_sum(const Leaf *leaf, void *local, void **slot, Step *step) {
   bool counting = !state->losses && !state->gains && scale->lightest == scale->heaviest && scale->lightest < 0;
   if (scale->lightest < 0 && !counting)
     EACH_BIT(s, step->open, step->words) bounds.rebate += MAX(-scale->sum->weights[s], 0);
-  bool alive = counting ? narrow_counting(&bounds) : bounds.gain || bounds.rebate ? narrow_falling(&bounds, local) : bounds.slack >= 0 && narrow_rising(&bounds);
+  bool alive = counting                       ? narrow_counting(&bounds)
+               : bounds.gain || bounds.rebate ? narrow_falling(&bounds, local)
+                                              : bounds.slack >= 0 && narrow_rising(&bounds);
   if (self->index != NONE) step->floors[self->index] = state->value + blocks + bounds.floor;
   if (self->index != NONE || scale->sum->blocks.count) state->idle = false;
   step->idle &= alive && state->idle;

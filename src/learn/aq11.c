@@ -28,8 +28,10 @@ static Word best_of_star(Scope *scope, const Aq *aq, const Bits *pot, uint32_t s
       size_t before = next.count;
       for (size_t e = 0; e < extensions.count && next.count < before + width; e++) {
         Numbers longer = {0};
-        for (size_t i = 0; i <= member->term.length; i++) PUSH(scope, longer, i ? member->term.at[i - 1] : extensions.at[e].selector);
-        if (term_canonical(scope, aq->vocabulary, &longer)) PUSH(scope, next, {{longer.at, longer.count}, extensions.at[e].gain, next.count});
+        for (size_t i = 0; i <= member->term.length; i++)
+          PUSH(scope, longer, i ? member->term.at[i - 1] : extensions.at[e].selector);
+        if (term_canonical(scope, aq->vocabulary, &longer))
+          PUSH(scope, next, {{longer.at, longer.count}, extensions.at[e].gain, next.count});
       }
       grew |= next.count > before;
       if (next.count == before) PUSH(scope, next, {member->term, member->gain, next.count});

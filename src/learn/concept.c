@@ -18,7 +18,8 @@ static void thin_cuts(Scope *scope, const Space *space, uint32_t f, Bits *kept) 
     before = seen[v] ? seen[v] : before;
   }
   Bits *wanted = bits_new(scope, words_for(feature->values));
-  for (size_t i = 0; i < MIN(cuts.count, MOST_CUTS); i++) bits_add(wanted, cuts.at[(2 * i + 1) * cuts.count / (2 * MIN(cuts.count, MOST_CUTS))]);
+  for (size_t i = 0; i < MIN(cuts.count, MOST_CUTS); i++)
+    bits_add(wanted, cuts.at[(2 * i + 1) * cuts.count / (2 * MIN(cuts.count, MOST_CUTS))]);
   for (uint32_t s = space->vocabulary->first[f]; s < space->vocabulary->first[f + 1]; s++)
     if (!bits_has(wanted, space->vocabulary->at[s].value)) bits_drop(kept, s);
 }
@@ -28,7 +29,9 @@ static Task task_new(Scope *scope, Crew *crew, const Lesson *lesson, const Space
   Bits *kept = possible_selectors(scope, space, space->knowledge);
   for (uint32_t f = 0; lesson->options.method != KII_AQ && f < space->examples->features.count; f++) {
     const Feature *feature = &space->examples->features.at[f];
-    if (feature->numeric && feature->tolerance <= 0 && bits_count(feature->cuts, words_for(feature->values)) + 1 == feature->values) thin_cuts(scope, space, f, kept);
+    if (feature->numeric && feature->tolerance <= 0 &&
+        bits_count(feature->cuts, words_for(feature->values)) + 1 == feature->values)
+      thin_cuts(scope, space, f, kept);
   }
   const Encoding *selectors = encode_selectors(scope, crew, space, kept);
   return (Task){lesson, crew, space, selectors, aq_new(scope, selectors->vocabulary), deadline};
@@ -37,7 +40,8 @@ static Task task_new(Scope *scope, Crew *crew, const Lesson *lesson, const Space
 /* Minimum description length: a selector must save as many bits as it takes to name, and an error costs more bits the
  * rarer errors are. */
 static double penalty_for(const Task *task, double errors) {
-  double unit = (double)task->space->examples->unit, rows = weight_of_rows(task->aq, task->space->examples->used) / unit;
+  double unit = (double)task->space->examples->unit,
+         rows = weight_of_rows(task->aq, task->space->examples->used) / unit;
   double rate = MIN((errors / unit + 1) / (rows + 2), 0.25), limit = weight_of_rows(task->aq, task->aq->positive) / 3;
   return MIN(unit * log2(MAX(task->aq->vocabulary->count, 2)) / log2((1 - rate) / rate), limit);
 }
@@ -45,7 +49,8 @@ static double penalty_for(const Task *task, double errors) {
 static void add_whole(Family *to, const Task *task, const Family *terms) {
   for (size_t t = 0; t < terms->count; t++) {
     Numbers term = {0};
-    for (size_t i = 0; i < family_list(terms, t).length; i++) PUSH(to->scope, term, task->selectors->whole_of[family_list(terms, t).at[i]]);
+    for (size_t i = 0; i < family_list(terms, t).length; i++)
+      PUSH(to->scope, term, task->selectors->whole_of[family_list(terms, t).at[i]]);
     Word grown = {scope_copy(to->scope, term.at, term.count * sizeof *term.at), term.count};
     /* The canonical form may use a selector that the knowledge forbids; the engine then refuses the term. */
     if (term_canonical(to->scope, task->space->vocabulary, &term)) family_add(to, (Word){term.at, term.count});
@@ -60,29 +65,34 @@ typedef struct {
 
 static Choice choice_among(Scope *scope, const Task *task, const Family *terms, int64_t penalty) {
   const Examples *examples = task->space->examples;
-  Plan *plan = plan_solve((Plan){.scope = scope, .crew = task->crew, .space = task->space, .knowledge = task->space->knowledge, .terms = terms});
+  Plan *plan = plan_solve((Plan){
+      .scope = scope, .crew = task->crew, .space = task->space, .knowledge = task->space->knowledge, .terms = terms});
   Sum *sum = sum_new(scope, plan->encoding->symbols, true);
   int64_t *coefficients = NEW(scope, int64_t, examples->rows), total = 0;
   EACH_BIT(r, examples->used, words_for(examples->rows)) {
-    sum_add(scope, examples->tables.at[0], &total, (Wide)PARTS * (examples->weights ? examples->weights[r] : 1) + penalty);
+    sum_add(scope, examples->tables.at[0], &total,
+            (Wide)PARTS * (examples->weights ? examples->weights[r] : 1) + penalty);
     coefficients[r] = PARTS * (examples->weights ? examples->weights[r] : 1);
     if (bits_has(examples->positive, r)) sum->constant += coefficients[r], coefficients[r] *= -1;
   }
   sum_add_covered(sum, plan->encoding, coefficients, true);
-  for (uint32_t t = 0; t < sum->symbols; t++) sum->weights[t] = penalty * (int64_t)MAX(family_list(plan->encoding->terms, t).length, 1);
+  for (uint32_t t = 0; t < sum->symbols; t++)
+    sum->weights[t] = penalty * (int64_t)MAX(family_list(plan->encoding->terms, t).length, 1);
   return (Choice){*plan, scale_for(plan, scope, sum, plan->product.open)};
 }
 
 static Family *terms_of(Scope *scope, const Plan *plan, Word word) {
   Family *terms = family_new(scope, plan->space->vocabulary->count, false);
-  for (size_t i = 0; i < word.length; i++) family_add(terms, whole_term(scope, plan->encoding, family_list(plan->encoding->terms, word.at[i])));
+  for (size_t i = 0; i < word.length; i++)
+    family_add(terms, whole_term(scope, plan->encoding, family_list(plan->encoding->terms, word.at[i])));
   return terms;
 }
 
 /* Starts from the concept's terms, if the knowledge allows them. */
 static Best best_known(Scope *scope, const Choice *choice, const Concept *concept) {
   Word word = {0};
-  bool allowed = concept->terms && encode_term_set(&choice->plan, scope, concept->terms, &word) && choice->plan.ops->holds(&choice->plan, scope, word);
+  bool allowed = concept->terms && encode_term_set(&choice->plan, scope, concept->terms, &word) &&
+                 choice->plan.ops->holds(&choice->plan, scope, word);
   return (Best){allowed ? scale_value(choice->scale, word) : 2 * SUM_LIMIT, word, allowed};
 }
 
@@ -98,23 +108,28 @@ static int64_t unavoidable_cost(Scope *scope, const Examples *examples) {
   uint32_t *values = NEW(scope, uint32_t, examples->features.count);
   int64_t cost = 0;
   EACH_BIT(r, examples->used, words_for(examples->rows)) {
-    for (size_t f = 0; f < examples->features.count; f++) values[f] = examples->features.at[f].ignored ? 0 : value_at(&examples->features.at[f], r);
-    size_t pair = 2 * (size_t)names_add(&rows, (Slice){(const char *)values, examples->features.count * sizeof *values});
+    for (size_t f = 0; f < examples->features.count; f++)
+      values[f] = examples->features.at[f].ignored ? 0 : value_at(&examples->features.at[f], r);
+    size_t pair =
+        2 * (size_t)names_add(&rows, (Slice){(const char *)values, examples->features.count * sizeof *values});
     while (weights.count < pair + 2) PUSH(scope, weights, 0);
     weights.at[pair + bits_has(examples->positive, r)] += examples->weights ? examples->weights[r] : 1;
   }
-  for (size_t pair = 0; !examples->tolerant && pair < weights.count; pair += 2) cost += PARTS * MIN(weights.at[pair], weights.at[pair + 1]);
+  for (size_t pair = 0; !examples->tolerant && pair < weights.count; pair += 2)
+    cost += PARTS * MIN(weights.at[pair], weights.at[pair + 1]);
   return cost;
 }
 
-/* With a deadline, the first part of the time raises the bound: each search that finds nothing below a value proves it. */
+/* With a deadline, the first part of the time raises the bound: each search that finds nothing below a value proves it.
+ */
 static void prove_optimum(Scope *scope, const Task *task, Concept *concept) {
   Choice choice = choice_among(scope, task, NULL, concept->penalty);
   Best best = best_known(scope, &choice, concept);
   Job job = {.crew = task->crew, .deadline = task->deadline > 0 ? (seconds_now() + task->deadline) / 2 : 0};
   bool complete = product_improve(scope, job, choice.plan.product, choice.scale, &best);
   job.deadline = task->deadline;
-  for (int64_t stride = MAX((MIN(best.value, choice.scale->sum->constant) - concept->bound) / 32, 1); !complete && seconds_now() < task->deadline;) {
+  for (int64_t stride = MAX((MIN(best.value, choice.scale->sum->constant) - concept->bound) / 32, 1);
+       !complete && seconds_now() < task->deadline;) {
     Best trial = {.value = MIN(concept->bound + stride, best.value)};
     bool proven = product_improve(scope, job, choice.plan.product, choice.scale, &trial);
     if (trial.improved) best = trial;
@@ -126,8 +141,10 @@ static void prove_optimum(Scope *scope, const Task *task, Concept *concept) {
     product_any(scope, &(Crew){.threads = 1}, optimal, &best.word);
     concept->bound = best.value;
   }
-  if (best.improved && (complete || !concept->terms || best.value < concept->cost)) adopt(scope, &choice, best, concept);
-  if (!complete && !concept->terms) fail(scope, KII_TIME_LIMIT, "the time limit was reached before any rule set satisfied the statements");
+  if (best.improved && (complete || !concept->terms || best.value < concept->cost))
+    adopt(scope, &choice, best, concept);
+  if (!complete && !concept->terms)
+    fail(scope, KII_TIME_LIMIT, "the time limit was reached before any rule set satisfied the statements");
 }
 
 static bool has_statement(const Knowledge *knowledge, Kind least, Kind most) {
@@ -141,8 +158,10 @@ static void grow_concept(Scope *scope, const Task *task, Concept *concept) {
   double unit = (double)task->space->examples->unit, given = task->lesson->options.penalty * unit;
   double penalty = given > 0 ? given : penalty_for(task, weight_of_rows(task->aq, task->aq->positive) / 4);
   Growth growth = grow_rules(scope, task, penalty);
-  Family *pool = family_new(scope, task->space->vocabulary->count, false), *chosen = family_new(scope, pool->symbols, false);
-  if (given <= 0 && fabs(penalty_for(task, growth.errors) / penalty - 1) > 0.1 && (task->deadline <= 0 || seconds_now() < task->deadline)) {
+  Family *pool = family_new(scope, task->space->vocabulary->count, false),
+         *chosen = family_new(scope, pool->symbols, false);
+  if (given <= 0 && fabs(penalty_for(task, growth.errors) / penalty - 1) > 0.1 &&
+      (task->deadline <= 0 || seconds_now() < task->deadline)) {
     add_whole(pool, task, growth.chosen);
     growth = grow_rules(scope, task, penalty = penalty_for(task, growth.errors));
   }
@@ -156,12 +175,17 @@ static void grow_concept(Scope *scope, const Task *task, Concept *concept) {
   alone.crew = scope_copy(scope, &(Crew){.threads = 1}, sizeof(Crew));
   Choice choice = choice_among(scope, &alone, pool, concept->penalty);
   Best best = best_known(scope, &choice, concept);
-  product_improve(scope, (Job){.crew = alone.crew, .patience = best.improved ? POOL_PATIENCE : CONSTRAINED_PATIENCE, .deadline = task->deadline}, choice.plan.product, choice.scale, &best);
+  product_improve(scope,
+                  (Job){.crew = alone.crew,
+                        .patience = best.improved ? POOL_PATIENCE : CONSTRAINED_PATIENCE,
+                        .deadline = task->deadline},
+                  choice.plan.product, choice.scale, &best);
   adopt(scope, &choice, best, concept);
 }
 
 /* Preferences of the user's own, and constraints that no grown terms satisfy, need all terms. */
-Concept concept_learn(Scope *outer, Crew *crew, const Lesson *lesson, const Space *space, uint32_t class, double deadline) {
+Concept concept_learn(Scope *outer, Crew *crew, const Lesson *lesson, const Space *space, uint32_t class,
+                      double deadline) {
   Scope *scope = scope_child(outer);
   Task task = task_new(scope, crew, lesson, space, deadline);
   Concept concept = {class, NULL, 0, -1, 0};
@@ -178,7 +202,9 @@ Concept concept_learn(Scope *outer, Crew *crew, const Lesson *lesson, const Spac
     if (preferring) concept.cost = -1;
   }
   if (!concept.terms)
-    FAIL_IN(scope, space->examples->tables.at[0], NULL, "no rule set for the class '%.*s' satisfies the statements; `kii explain` shows which conflict", SHOWN(lesson->classes.at[class]));
+    FAIL_IN(scope, space->examples->tables.at[0], NULL,
+            "no rule set for the class '%.*s' satisfies the statements; `kii explain` shows which conflict",
+            SHOWN(lesson->classes.at[class]));
   concept.terms = family_distinct(outer, concept.terms, NULL, false, NULL);
   scope_close(scope);
   return concept;

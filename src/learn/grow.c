@@ -29,21 +29,26 @@ typedef struct {
 
 double weight_of_rows(const Aq *aq, const Bits *rows) {
   double weight = aq->weights ? 0 : bits_count(rows, aq->words);
-  if (aq->weights) EACH_BIT(r, rows, aq->words) weight += (double)aq->weights[r];
+  if (aq->weights)
+    EACH_BIT(r, rows, aq->words) weight += (double)aq->weights[r];
   return weight;
 }
 
-static double saving(const Grower *self, const Clause *clause) { return clause->p - clause->n - self->penalty * MAX(clause->length, 1); }
+static double saving(const Grower *self, const Clause *clause) {
+  return clause->p - clause->n - self->penalty * MAX(clause->length, 1);
+}
 
 static double score_of(const Grower *self, const Clause *clause) {
   if (self->caution <= 0 || saving(self, clause) <= 0) return saving(self, clause);
-  return (clause->p - self->penalty * clause->length / 2 + self->caution * self->prior) / (clause->p + clause->n + self->caution);
+  return (clause->p - self->penalty * clause->length / 2 + self->caution * self->prior) /
+         (clause->p + clause->n + self->caution);
 }
 
 static void cover(Grower *self, const Clause *clause, Bits *const from[2]) {
   for (size_t side = 0; side < 2; side++) {
     bits_copy(self->rows[side], from[side], self->aq->words);
-    for (size_t i = 0; i < clause->length; i++) bits_remove(self->rows[side], family_bits(self->aq->rejected, clause->at[i]), self->aq->words);
+    for (size_t i = 0; i < clause->length; i++)
+      bits_remove(self->rows[side], family_bits(self->aq->rejected, clause->at[i]), self->aq->words);
   }
 }
 
@@ -61,7 +66,9 @@ static Clause extended(const Grower *self, const Clause *clause, uint32_t select
   Clause longer = {.p = self->p[selector], .n = self->n[selector]};
   for (size_t i = 0; i < clause->length; i++) {
     const Selector *old = &at[clause->at[i]];
-    if (old->feature != added->feature || (added->comparison != IS && (old->comparison != added->comparison || old->comparison == IS_NOT))) longer.at[longer.length++] = clause->at[i];
+    if (old->feature != added->feature ||
+        (added->comparison != IS && (old->comparison != added->comparison || old->comparison == IS_NOT)))
+      longer.at[longer.length++] = clause->at[i];
   }
   if (longer.length < self->longest) longer.at[longer.length++] = selector;
   else longer.p = 0;
@@ -74,7 +81,9 @@ static void offer(const Grower *self, Clause beam[BEAM], Clause clause) {
   size_t slot = BEAM - 1;
   for (size_t i = 0; i < BEAM && beam[i].length; i++) {
     const Selector *other = &at[beam[i].at[beam[i].length - 1]];
-    if ((beam[i].p == clause.p && beam[i].n == clause.n) || (other->feature == added->feature && added->comparison >= AT_LEAST && other->comparison == added->comparison)) slot = i;
+    if ((beam[i].p == clause.p && beam[i].n == clause.n) ||
+        (other->feature == added->feature && added->comparison >= AT_LEAST && other->comparison == added->comparison))
+      slot = i;
   }
   if (beam[slot].length && clause.score <= beam[slot].score) return;
   for (; slot && (!beam[slot - 1].length || beam[slot - 1].score < clause.score); slot--) beam[slot] = beam[slot - 1];
@@ -87,7 +96,9 @@ static void extend(Grower *self, const Clause *clause, Clause beams[2][BEAM]) {
   self->kernels->weigh(self->aq, self->rows[0], self->rows[1], self->scratch, self->p, self->n);
   double before = log(clause->p / (clause->p + clause->n));
   for (uint32_t s = 0; s < self->aq->vocabulary->count; s++) {
-    if (self->p[s] <= self->penalty * clause->length || self->p[s] <= 0 || self->n[s] >= clause->n || self->p[s] * clause->n <= clause->p * self->n[s]) continue;
+    if (self->p[s] <= self->penalty * clause->length || self->p[s] <= 0 || self->n[s] >= clause->n ||
+        self->p[s] * clause->n <= clause->p * self->n[s])
+      continue;
     Clause longer = extended(self, clause, s);
     if (longer.p <= 0) continue;
     longer.score = score_of(self, &longer);
@@ -118,7 +129,8 @@ static Clause best_from(Grower *self, Clause start, size_t steps) {
     for (size_t i = 0; i < (size_t)2 * BEAM; i++) {
       const Clause *clause = &beams[i / BEAM][i % BEAM];
       bool repeated = false;
-      for (size_t j = 0; j < i; j++) repeated |= beams[j / BEAM][j % BEAM].p == clause->p && beams[j / BEAM][j % BEAM].n == clause->n;
+      for (size_t j = 0; j < i; j++)
+        repeated |= beams[j / BEAM][j % BEAM].p == clause->p && beams[j / BEAM][j % BEAM].n == clause->n;
       if (!repeated && clause->p > 0 && clause->n > 0) extend(self, clause, next);
     }
     if (!next[0][0].length) break;
@@ -162,7 +174,9 @@ static void revise_terms(Grower *self, Clauses *clauses) {
     open_without(self, clauses, c);
     Clause old = weighed(self, clauses->at[c]), best = old;
     for (size_t i = 0; i < old.length + 2; i++) {
-      Clause other = i < old.length ? best_from(self, without(old, i), 1) : best_from(self, i == old.length ? old : (Clause){0}, i == old.length ? 2 : old.length + 1);
+      Clause other = i < old.length
+                         ? best_from(self, without(old, i), 1)
+                         : best_from(self, i == old.length ? old : (Clause){0}, i == old.length ? 2 : old.length + 1);
       if (other.score > best.score) best = other;
     }
     clauses->at[c] = saving(self, &best) > 0 ? best : clauses->at[--clauses->count];
@@ -175,10 +189,13 @@ static uint32_t longest_term(const Task *task) {
   EACH_STATEMENT(statement, task->space->knowledge) {
     const Node *addends = states(statement, LIMIT) ? statement->body->child[0] : NULL;
     Side sides[2];
-    if (!addends || addends->count != 2 || !addends->child[0]->child[0] || addends->child[1]->child[0] || !limit_sides(statement->body, sides) || sides[0].sign < 0) continue;
+    if (!addends || addends->count != 2 || !addends->child[0]->child[0] || addends->child[1]->child[0] ||
+        !limit_sides(statement->body, sides) || sides[0].sign < 0)
+      continue;
     MeasureKind kind = NODE_VALUE(addends->child[0]->child[0], MeasureKind);
     Ratio factor = NODE_VALUE(addends->child[0], Ratio), constant = NODE_VALUE(addends->child[1], Ratio);
-    if ((kind == M_TERM_LENGTH || kind == M_SELECTORS) && factor.top == factor.bottom) longest = (uint32_t)MIN(longest, MAX(ratio_floor(constant, -1) + (constant.bottom == 1 ? sides[0].limit : 0), 0));
+    if ((kind == M_TERM_LENGTH || kind == M_SELECTORS) && factor.top == factor.bottom)
+      longest = (uint32_t)MIN(longest, MAX(ratio_floor(constant, -1) + (constant.bottom == 1 ? sides[0].limit : 0), 0));
   }
   return longest;
 }
@@ -188,9 +205,20 @@ Growth grow_rules(Scope *scope, const Task *task, double penalty) {
   const Aq *aq = task->aq;
   uint32_t count = aq->vocabulary->count;
   double positives = weight_of_rows(aq, aq->positive), unit = (double)task->space->examples->unit, least = INFINITY;
-  Grower self = {scope, task, aq, PICK_KERNEL(grow_kernels), penalty, longest_term(task), {bits_new(scope, aq->words), bits_new(scope, aq->words)},
-                 {bits_new(scope, aq->words), bits_new(scope, aq->words)}, positives / MAX(positives + weight_of_rows(aq, aq->negative), 1), 0,
-                 NEW(scope, uint32_t, 2 * aq->words), NEW(scope, double, count), NEW(scope, double, count), family_new(scope, count, false)};
+  Grower self = {scope,
+                 task,
+                 aq,
+                 PICK_KERNEL(grow_kernels),
+                 penalty,
+                 longest_term(task),
+                 {bits_new(scope, aq->words), bits_new(scope, aq->words)},
+                 {bits_new(scope, aq->words), bits_new(scope, aq->words)},
+                 positives / MAX(positives + weight_of_rows(aq, aq->negative), 1),
+                 0,
+                 NEW(scope, uint32_t, 2 * aq->words),
+                 NEW(scope, double, count),
+                 NEW(scope, double, count),
+                 family_new(scope, count, false)};
   Clauses best = {0};
   for (size_t start = 0; start < LENGTH(cautions) && (!start || has_time(&self)); start++) {
     Clauses clauses = {0};

@@ -5,7 +5,8 @@ INLINE double admitted(const Aq *aq, const Bits *rows, const Bits *rejected, con
   int64_t weight = 0;
   for (size_t i = 0; !aq->weights && i < count; i++) weight += ones(rows[words[i]] & ~rejected[words[i]]);
   for (size_t i = 0; aq->weights && i < count; i++)
-    for (Bits left = rows[words[i]] & ~rejected[words[i]]; left; left &= left - 1) weight += aq->weights[words[i] * 64 + lowest(left)];
+    for (Bits left = rows[words[i]] & ~rejected[words[i]]; left; left &= left - 1)
+      weight += aq->weights[words[i] * 64 + lowest(left)];
   return (double)weight;
 }
 

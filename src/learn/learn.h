@@ -26,7 +26,7 @@ const Lesson *lesson_new(Scope *scope, const Knowledge *knowledge, kii_learning 
 /* One class's rules. */
 typedef struct Concept {
   uint32_t class;
-  const Family *terms; /* over the space's selectors */
+  const Family *terms;          /* over the space's selectors */
   int64_t penalty, cost, bound; /* in PARTS of the examples' unit; a cost of -1 if none was minimised */
 } Concept;
 
@@ -49,7 +49,8 @@ typedef struct Task {
   double deadline;
 } Task;
 
-Concept concept_learn(Scope *scope, Crew *crew, const Lesson *lesson, const Space *space, uint32_t class, double deadline);
+Concept concept_learn(Scope *scope, Crew *crew, const Lesson *lesson, const Space *space, uint32_t class,
+                      double deadline);
 
 /* The classic AQ-11 (thesis figures 5.2 and 5.3). Its terms are over the task's selectors. */
 Family *aq_cover(Scope *scope, const Task *task, unsigned beam);

@@ -8,11 +8,16 @@ static void name_classes(Scope *scope, Lesson *lesson) {
   for (size_t t = 0; t < examples->tables.count; t++) {
     const Feature *classes = &examples->classes[t];
     for (size_t r = 0; r < CONTENT(examples->tables.at[t]->body->child[0], Sheet)->lines.count; r++, row++) {
-      uint32_t value = value_at(classes, r), known = value == NONE || !t ? NONE : feature_value(scope, examples->classes, classes->labels[value]);
-      lesson->class_of[row] = value == NONE ? NONE : names_add(&all, known == NONE ? classes->labels[value] : examples->classes->labels[known]);
+      uint32_t value = value_at(classes, r),
+               known = value == NONE || !t ? NONE : feature_value(scope, examples->classes, classes->labels[value]);
+      lesson->class_of[row] =
+          value == NONE ? NONE
+                        : names_add(&all, known == NONE ? classes->labels[value] : examples->classes->labels[known]);
     }
   }
-  if (!all.count) FAIL_IN(scope, examples->tables.at[0], NULL, "the table has no row with a class, so there is nothing to learn from");
+  if (!all.count)
+    FAIL_IN(scope, examples->tables.at[0], NULL,
+            "the table has no row with a class, so there is nothing to learn from");
   lesson->classes = all;
   if (!lesson->one_concept) return;
   /* The rows outside the concept keep their name if they have only one. */
@@ -22,7 +27,8 @@ static void name_classes(Scope *scope, Lesson *lesson) {
   text_format(&other, "not %s", concept.at);
   Slice rest = text_slice(&other);
   EACH_BIT(r, examples->used, words_for(examples->rows)) {
-    if (all.count == 2 && !bits_has(examples->positive, r) && !slice_equal(all.at[lesson->class_of[r]], concept)) rest = all.at[lesson->class_of[r]];
+    if (all.count == 2 && !bits_has(examples->positive, r) && !slice_equal(all.at[lesson->class_of[r]], concept))
+      rest = all.at[lesson->class_of[r]];
     lesson->class_of[r] = !bits_has(examples->positive, r);
   }
   lesson->classes = (Names){.scope = scope};
@@ -34,9 +40,14 @@ static void check_statements(Scope *scope, const Knowledge *knowledge, kii_metho
   space_check(scope, RULES, knowledge);
   EACH_STATEMENT(statement, knowledge) {
     Kind kind = statement->body->kind;
-    if (kind == SPACE && NODE_VALUE(statement->body, SpaceKind) != RULES) FAIL_IN(scope, statement, NULL, "models are rule sets; say `space rules`, with `require terms <= 1` for one term");
-    if (method == KII_AQ && kind >= REQUIRE && kind != CONSISTENT && (kind != HAS || NODE_VALUE(statement->body, bool) || statement->body->child[0]->child[0]))
-      FAIL_IN(scope, statement, NULL, "the classic AQ-11 cannot use this knowledge; leave out `--method aq`, and add `prefer lef` to follow its order");
+    if (kind == SPACE && NODE_VALUE(statement->body, SpaceKind) != RULES)
+      FAIL_IN(scope, statement, NULL,
+              "models are rule sets; say `space rules`, with `require terms <= 1` for one term");
+    if (method == KII_AQ && kind >= REQUIRE && kind != CONSISTENT &&
+        (kind != HAS || NODE_VALUE(statement->body, bool) || statement->body->child[0]->child[0]))
+      FAIL_IN(scope, statement, NULL,
+              "the classic AQ-11 cannot use this knowledge; leave out `--method aq`, and add `prefer lef` to follow "
+              "its order");
   }
 }
 
@@ -44,16 +55,24 @@ const Lesson *lesson_new(Scope *scope, const Knowledge *knowledge, kii_learning 
   Lesson *lesson = NEW(scope, Lesson, 1);
   Space *space = NEW(scope, Space, 1);
   if (!knowledge->count) fail(scope, KII_BAD_INPUT, "there is nothing to learn from; name a table");
-  if (options.method > KII_AQ || !(options.penalty >= 0 && options.penalty <= 1e9)) fail(scope, KII_BAD_INPUT, "the method is unknown, or the penalty is not from 0 to 1e9");
+  if (options.method > KII_AQ || !(options.penalty >= 0 && options.penalty <= 1e9))
+    fail(scope, KII_BAD_INPUT, "the method is unknown, or the penalty is not from 0 to 1e9");
   check_statements(scope, knowledge, options.method);
   *space = (Space){.kind = RULES, .knowledge = knowledge, .examples = examples_of(scope, knowledge)};
   space->vocabulary = vocabulary_of(scope, space->examples, true);
-  *lesson = (Lesson){.space = space, .options = options, .class_of = NEW(scope, uint32_t, space->examples->rows), .one_concept = space->examples->tables.at[0]->body->child[2]};
+  *lesson = (Lesson){.space = space,
+                     .options = options,
+                     .class_of = NEW(scope, uint32_t, space->examples->rows),
+                     .one_concept = space->examples->tables.at[0]->body->child[2]};
   for (size_t t = 1; t < space->examples->tables.count; t++)
-    if (!space->examples->tables.at[t]->body->child[2] == lesson->one_concept) FAIL_IN(scope, space->examples->tables.at[t], NULL, "give every table a `positive` class, or none");
+    if (!space->examples->tables.at[t]->body->child[2] == lesson->one_concept)
+      FAIL_IN(scope, space->examples->tables.at[t], NULL, "give every table a `positive` class, or none");
   name_classes(scope, lesson);
   if (lesson->classes.count > CLASS_LIMIT)
-    FAIL_IN(scope, space->examples->tables.at[0], NULL, "the column of classes has more than %d values, which is the limit; to predict a number, put it into ranges first", CLASS_LIMIT);
+    FAIL_IN(scope, space->examples->tables.at[0], NULL,
+            "the column of classes has more than %d values, which is the limit; to predict a number, put it into "
+            "ranges first",
+            CLASS_LIMIT);
   return lesson;
 }
 
@@ -109,8 +128,10 @@ Theory theory_learn(Scope *scope, Crew *crew, const Lesson *lesson, const Bits *
     if (remaining == 1) return theory;
     bits_add(done, rarest);
     double now = seconds_now(), share = deadline > 0 ? now + (deadline - now) / (double)(remaining - 1) : 0;
-    PUSH(scope, theory.concepts, concept_learn(scope, crew, lesson, space_for(scope, lesson, left, rarest), rarest, share));
+    PUSH(scope, theory.concepts,
+         concept_learn(scope, crew, lesson, space_for(scope, lesson, left, rarest), rarest, share));
     EACH_BIT(r, left, words)
-      if (lesson->class_of[r] == rarest || concept_covers(lesson, &theory.concepts.at[theory.concepts.count - 1], r)) bits_drop(left, r);
+      if (lesson->class_of[r] == rarest || concept_covers(lesson, &theory.concepts.at[theory.concepts.count - 1], r))
+        bits_drop(left, r);
   }
 }

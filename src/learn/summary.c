@@ -28,7 +28,9 @@ static void write_proof(const Lesson *lesson, const Concept *concept, Text *out)
   quote_name(out, lesson->classes.at[concept->class]);
   text_format(out, ": errors + %.10g*selectors = %.10g", (double)concept->penalty / unit, (double)concept->cost / unit);
   if (concept->bound >= concept->cost) text_put(out, ", proven optimal\n");
-  else if (bounded) text_format(out, ", not proven optimal: the proven bound is %.10g, a gap of %.10g\n", (double)concept->bound / unit, (double)(concept->cost - concept->bound) / unit);
+  else if (bounded)
+    text_format(out, ", not proven optimal: the proven bound is %.10g, a gap of %.10g\n", (double)concept->bound / unit,
+                (double)(concept->cost - concept->bound) / unit);
   else text_put(out, ", the best that was found\n");
 }
 
@@ -36,14 +38,15 @@ void write_summary(const Lesson *lesson, const Theory *theory, Text *out) {
   const Examples *examples = lesson->space->examples;
   Bits *left = bits_clone(out->scope, examples->used, words_for(examples->rows));
   size_t wrong = 0, terms = 0, selectors = 0, rows = bits_count(left, words_for(examples->rows));
-  for (const Concept *concept = theory->concepts.at; concept < theory->concepts.at + theory->concepts.count; concept++)
+  for (const Concept *concept = theory->concepts.at; concept < theory->concepts.at + theory->concepts.count; concept ++)
     for (size_t t = 0; t < concept->terms->count; t++, terms++) {
       Word term = family_list(concept->terms, t);
       wrong += write_rule(lesson, concept->class, &term, left, out);
       selectors += term.length;
     }
   wrong += write_rule(lesson, theory->otherwise, NULL, left, out);
-  text_format(out, "\nrules: %zu, selectors: %zu, errors: %zu of %zu rows. The first rule that covers a row decides.\n", terms, selectors, wrong, rows);
+  text_format(out, "\nrules: %zu, selectors: %zu, errors: %zu of %zu rows. The first rule that covers a row decides.\n",
+              terms, selectors, wrong, rows);
   for (size_t c = 0; c < theory->concepts.count; c++) write_proof(lesson, &theory->concepts.at[c], out);
 }
 
@@ -70,7 +73,8 @@ static void test_fold(void *argument) {
   EACH_BIT(r, training, words)
     if (self->fold_of[r] == fold->fold) bits_drop(training, r);
   double now = seconds_now(), turns = (lesson->options.folds - fold->fold + self->threads - 1) / self->threads;
-  Theory theory = theory_learn(&fold->scope, &(Crew){.threads = 1}, lesson, training, lesson->deadline > 0 ? now + (lesson->deadline - now) / turns : 0);
+  Theory theory = theory_learn(&fold->scope, &(Crew){.threads = 1}, lesson, training,
+                               lesson->deadline > 0 ? now + (lesson->deadline - now) / turns : 0);
   EACH_BIT(r, lesson->space->examples->used, words)
     if (self->fold_of[r] == fold->fold) self->predicted[r] = theory_class(lesson, &theory, r);
 }
@@ -92,7 +96,8 @@ static uint32_t *deal_folds(Scope *scope, const Lesson *lesson) {
   uint32_t *rows = NEW(scope, uint32_t, examples->rows), *fold_of = NEW(scope, uint32_t, examples->rows), dealt = 0;
   uint32_t count = bits_list(examples->used, words_for(examples->rows), rows);
   Random random = {lesson->options.seed, 0};
-  if (lesson->options.folds < 2 || lesson->options.folds > count) fail(scope, KII_BAD_INPUT, "the number of folds must be from 2 to the number of rows, %u", count);
+  if (lesson->options.folds < 2 || lesson->options.folds > count)
+    fail(scope, KII_BAD_INPUT, "the number of folds must be from 2 to the number of rows, %u", count);
   for (uint32_t i = 1; i < count; i++) {
     uint32_t j = (uint32_t)(random_next(&random) % (i + 1)), row = rows[i];
     rows[i] = rows[j], rows[j] = row;
@@ -106,11 +111,21 @@ static uint32_t *deal_folds(Scope *scope, const Lesson *lesson) {
 void write_validation(const Lesson *lesson, Crew *crew, Text *out) {
   Scope *scope = out->scope;
   const Examples *examples = lesson->space->examples;
-  size_t count = lesson->classes.count, *matrix = NEW(scope, size_t, count *count), right = 0, rows = 0;
-  Validation self = {lesson, scope->budget, deal_folds(scope, lesson), NEW(scope, uint32_t, examples->rows), MIN(crew->threads, lesson->options.folds), 0};
+  size_t count = lesson->classes.count, *matrix = NEW(scope, size_t, count * count), right = 0, rows = 0;
+  Validation self = {lesson,
+                     scope->budget,
+                     deal_folds(scope, lesson),
+                     NEW(scope, uint32_t, examples->rows),
+                     MIN(crew->threads, lesson->options.folds),
+                     0};
   team_run(scope, crew, self.threads, test_folds, NULL, &self);
-  EACH_BIT(r, examples->used, words_for(examples->rows)) matrix[lesson->class_of[r] * count + self.predicted[r]]++, right += lesson->class_of[r] == self.predicted[r], rows++;
-  text_format(out, "\n%u-fold accuracy: %.1f%% (%zu of %zu rows)\nA line is a true class, and a column a predicted one, in the same order:\n", lesson->options.folds, 100.0 * (double)right / (double)rows, right, rows);
+  EACH_BIT(r, examples->used, words_for(examples->rows))
+    matrix[lesson->class_of[r] * count + self.predicted[r]]++, right += lesson->class_of[r] == self.predicted[r],
+        rows++;
+  text_format(out,
+              "\n%u-fold accuracy: %.1f%% (%zu of %zu rows)\nA line is a true class, and a column a predicted one, in "
+              "the same order:\n",
+              lesson->options.folds, 100.0 * (double)right / (double)rows, right, rows);
   for (size_t truth = 0; truth < count; truth++) {
     for (size_t guess = 0; guess < count; guess++) text_format(out, "%7zu ", matrix[truth * count + guess]);
     text_put(out, " ");

@@ -19,7 +19,9 @@ MPI_Comm answers;
 
 void await_message(MPI_Comm channel, MPI_Status *status) {
   int arrived = 0;
-  for (long pause = 1000; MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, channel, &arrived, status), !arrived; pause += pause < 500000 ? pause / 8 : 0) nanosleep(&(struct timespec){0, pause}, NULL);
+  for (long pause = 1000; MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, channel, &arrived, status), !arrived;
+       pause += pause < 500000 ? pause / 8 : 0)
+    nanosleep(&(struct timespec){0, pause}, NULL);
 }
 
 void abandon(int exit_status) {
@@ -27,7 +29,9 @@ void abandon(int exit_status) {
   _Exit(exit_status);
 }
 
-static void answer(int rank, int64_t first, int64_t second) { MPI_Send((int64_t[]){first, second}, 2, MPI_INT64_T, rank, TAG_ANSWER, answers); }
+static void answer(int rank, int64_t first, int64_t second) {
+  MPI_Send((int64_t[]){first, second}, 2, MPI_INT64_T, rank, TAG_ANSWER, answers);
+}
 
 static void answer_all(const Ledger *ledger, int64_t value) {
   for (int rank = 0; rank < ledger->size; rank++) answer(rank, value, 0);
@@ -87,7 +91,8 @@ void *run_hub(void *argument) {
     if (status.MPI_TAG == TAG_CLAIM) message = take_claim(&ledger, status.MPI_SOURCE, message);
     else if (status.MPI_TAG == TAG_AGREE) take_value(&ledger, *(int64_t *)message);
     else if (status.MPI_TAG == TAG_DONE) take_count(&ledger, message);
-    else if (write_batch(ledger.invocation, &(kii_batch){message, (size_t)size, 0}) == KII_OK) answer(status.MPI_SOURCE, 0, 0);
+    else if (write_batch(ledger.invocation, &(kii_batch){message, (size_t)size, 0}) == KII_OK)
+      answer(status.MPI_SOURCE, 0, 0);
     else abandon(conclude(ledger.invocation, KII_CALLBACK_FAILED, EXIT_DONE));
     free(message);
   }

@@ -22,7 +22,9 @@ static int64_t ask_hub(Rank *rank, Tag tag, const void *message, size_t size, in
   return answer[0];
 }
 
-static int claim(void *rank, uint64_t piece, int64_t *bound) { return (int)ask_hub(rank, TAG_CLAIM, (int64_t[]){(int64_t)piece, *bound}, 2 * sizeof(int64_t), bound); }
+static int claim(void *rank, uint64_t piece, int64_t *bound) {
+  return (int)ask_hub(rank, TAG_CLAIM, (int64_t[]){(int64_t)piece, *bound}, 2 * sizeof(int64_t), bound);
+}
 static void agree(void *rank, int64_t *value) { *value = ask_hub(rank, TAG_AGREE, value, sizeof *value, NULL); }
 
 static kii_status send_batch(void *argument, const kii_batch *batch) {
@@ -40,7 +42,8 @@ static int run_rank(Invocation *invocation) {
   pthread_t thread = {0};
   char listed[24];
   const char *count = listed;
-  if (invocation->value[O_COUNT] || invocation->value[O_SHARD] || invocation->value[O_ORDER] || invocation->value[O_STATS])
+  if (invocation->value[O_COUNT] || invocation->value[O_SHARD] || invocation->value[O_ORDER] ||
+      invocation->value[O_STATS])
     usage_error("kii-mpi lists every solution, in no order, so it takes no -n, --shard, --order or --stats");
   if (!rank->cluster.index && pthread_create(&thread, NULL, run_hub, &hub)) abandon(EXIT_LIMIT);
   invocation->value[O_UNORDERED] = "";
@@ -48,9 +51,12 @@ static int run_rank(Invocation *invocation) {
   /* Ranks that read different files would claim pieces of different trees. */
   int64_t hash = status == KII_OK ? (int64_t)(kii_problem_hash(invocation->problem) >> 1) : 0, least = hash;
   if (status == KII_OK) agree(rank, &least);
-  if (least != hash) (void)fputs("kii: the ranks did not all read the same problem and files\n", stderr), abandon(EXIT_BAD);
+  if (least != hash)
+    (void)fputs("kii: the ranks did not all read the same problem and files\n", stderr), abandon(EXIT_BAD);
   if (status == KII_OK)
-    status = invocation->command == COUNT ? kii_count(invocation->solver, &count, &invocation->error) : kii_solve(invocation->solver, KII_ALL, send_batch, rank, &invocation->error);
+    status = invocation->command == COUNT
+                 ? kii_count(invocation->solver, &count, &invocation->error)
+                 : kii_solve(invocation->solver, KII_ALL, send_batch, rank, &invocation->error);
   if (status != KII_OK) print_error(invocation), abandon(status == KII_BAD_INPUT ? EXIT_BAD : EXIT_LIMIT);
   (void)snprintf(listed, sizeof listed, "%llu", (unsigned long long)rank->solutions);
   int exit_status = (int)ask_hub(rank, TAG_DONE, count, strlen(count), NULL);
@@ -61,8 +67,11 @@ static int run_rank(Invocation *invocation) {
 int main(int argc, char **argv) {
   static Rank rank = {.lock = PTHREAD_MUTEX_INITIALIZER};
   int provided = 0, index = 0, size = 0;
-  rank.invocation = (Invocation){.command = argc > 1 ? command_named(argv[1]) : COMMAND_COUNT, .started = clock_seconds(), .cluster = &rank.cluster};
-  if (rank.invocation.command != SOLVE && rank.invocation.command != COUNT) usage_error("usage: mpiexec -n RANKS kii-mpi solve|count [FILE...] [OPTION]...");
+  rank.invocation = (Invocation){.command = argc > 1 ? command_named(argv[1]) : COMMAND_COUNT,
+                                 .started = clock_seconds(),
+                                 .cluster = &rank.cluster};
+  if (rank.invocation.command != SOLVE && rank.invocation.command != COUNT)
+    usage_error("usage: mpiexec -n RANKS kii-mpi solve|count [FILE...] [OPTION]...");
   MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &provided);
   if (provided < MPI_THREAD_MULTIPLE) usage_error("this MPI library does not support threads");
   MPI_Comm_rank(MPI_COMM_WORLD, &index);

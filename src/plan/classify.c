@@ -3,7 +3,8 @@
 #include "plan/tasks.h"
 
 /* A value that no selector names satisfies only `!=`. */
-static Span *spans_of_column(Scope *scope, const Feature *feature, const Node *sheet, const Column *column, const Knowledge *knowledge) {
+static Span *spans_of_column(Scope *scope, const Feature *feature, const Node *sheet, const Column *column,
+                             const Knowledge *knowledge) {
   Span *spans = NEW(scope, Span, column->texts.count);
   size_t unknown = 0;
   for (uint32_t code = 0; code < column->texts.count; code++) {
@@ -11,11 +12,15 @@ static Span *spans_of_column(Scope *scope, const Feature *feature, const Node *s
     int64_t value = feature_value(scope, feature, text);
     bool number = (is_decimal(text, '.') || is_decimal(text, ',')) && !is_ambiguous_number(CONTENT(sheet, Sheet), text);
     if (feature->numeric && !is_missing(text) && !number)
-      fail_at(scope, cell_position(sheet, column, code), "'%.*s' is not clearly a number, and '%.*s' is numeric; correct it, or leave it empty", SHOWN(text), SHOWN(feature->name));
+      fail_at(scope, cell_position(sheet, column, code),
+              "'%.*s' is not clearly a number, and '%.*s' is numeric; correct it, or leave it empty", SHOWN(text),
+              SHOWN(feature->name));
     if (feature->numeric && number) value = (int64_t)feature_rank(feature, decimal_real(text), true) - 1;
     if (value == NONE && !is_missing(text)) {
-      if (!unknown++) knowledge_note(knowledge, "%s:%u: '%.*s' is a new value of '%.*s'; %s", sheet->child[0]->bytes.at, cell_position(sheet, column, code).line, SHOWN(text), SHOWN(feature->name),
-                                     feature->ordered ? "such values satisfy no selector" : "such values satisfy only != selectors");
+      if (!unknown++)
+        knowledge_note(knowledge, "%s:%u: '%.*s' is a new value of '%.*s'; %s", sheet->child[0]->bytes.at,
+                       cell_position(sheet, column, code).line, SHOWN(text), SHOWN(feature->name),
+                       feature->ordered ? "such values satisfy no selector" : "such values satisfy only != selectors");
       value = feature->ordered ? NONE : feature->values;
     }
     spans[code] = (Span){value, value};
@@ -29,9 +34,11 @@ Family *rejecting_new_rows(Scope *scope, const Vocabulary *vocabulary, const Nod
   for (uint32_t f = 0; f < vocabulary->examples->features.count; f++) {
     const Feature *feature = &vocabulary->examples->features.at[f];
     if (vocabulary->first[f] == vocabulary->first[f + 1]) continue;
-    const Column *column = sheet_require(scope, file, feature->name, file_position(file, CONTENT(file, Sheet)->header_line));
+    const Column *column =
+        sheet_require(scope, file, feature->name, file_position(file, CONTENT(file, Sheet)->header_line));
     const Span *spans = spans_of_column(scope, feature, file, column, knowledge);
-    for (size_t r = 0; r < count; r++) mark_rejecting(vocabulary, f, spans[cell_at(&column->cells, r)], rows->bits.at + r * rows->words);
+    for (size_t r = 0; r < count; r++)
+      mark_rejecting(vocabulary, f, spans[cell_at(&column->cells, r)], rows->bits.at + r * rows->words);
   }
   return rows;
 }
@@ -54,16 +61,22 @@ static Answer answer_for(const Plan *plan, Scope *outer, const Big *total, const
   if (plan->space->kind == RULES) big_subtract_times(&count, plan_count(&part, scope), 1);
   Text digits = {.scope = outer};
   big_write(&digits, &count);
-  Answer answer = {!count.count ? KII_NEGATIVE : big_compare(&count, total) ? KII_UNDECIDED : KII_POSITIVE, text_slice(&digits).at};
+  Answer answer = {!count.count                 ? KII_NEGATIVE
+                   : big_compare(&count, total) ? KII_UNDECIDED
+                                                : KII_POSITIVE,
+                   text_slice(&digits).at};
   scope_close(scope);
   return answer;
 }
 
 void classify_rows(const Plan *plan, Scope *scope, const Node *sheet, Classified report, void *context) {
-  if (plan->space->kind < CONJUNCTIONS) fail(scope, KII_BAD_INPUT, "only conjunctions and rules classify rows; this problem has `space %s`", space_words[plan->space->kind]);
+  if (plan->space->kind < CONJUNCTIONS)
+    fail(scope, KII_BAD_INPUT, "only conjunctions and rules classify rows; this problem has `space %s`",
+         space_words[plan->space->kind]);
   const Family *rows = rejecting_new_rows(scope, plan->encoding->vocabulary, sheet, plan->knowledge);
   uint32_t *row_of = NEW(scope, uint32_t, rows->count);
-  const Family *distinct = family_distinct(scope, rows, plan->space->kind == RULES ? NULL : plan->product.open, true, row_of);
+  const Family *distinct =
+      family_distinct(scope, rows, plan->space->kind == RULES ? NULL : plan->product.open, true, row_of);
   Answer *answers = NEW(scope, Answer, distinct->count);
   const Big *total = plan_count(plan, scope);
   for (size_t r = 0; total->count && r < rows->count; r++) {

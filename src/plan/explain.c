@@ -19,7 +19,9 @@ typedef struct {
 
 static size_t rows_of(const Space *space, const Statement *statement) {
   Kind kind = statement->body->kind;
-  return kind == CONSISTENT ? space->examples->rows : kind == HIT || kind == AVOID ? CONTENT(statement->body->child[0], Lines)->ends.count : 0;
+  return kind == CONSISTENT             ? space->examples->rows
+         : kind == HIT || kind == AVOID ? CONTENT(statement->body->child[0], Lines)->ends.count
+                                        : 0;
 }
 
 typedef struct {
@@ -30,7 +32,8 @@ typedef struct {
 
 static void run_trial(void *argument) {
   Trial *trial = argument;
-  trial->satisfiable = trial->hypothesis ? plan_member(trial->settings, trial->hypothesis) : plan_any(plan_solve(trial->settings), trial->settings.scope, NULL);
+  trial->satisfiable = trial->hypothesis ? plan_member(trial->settings, trial->hypothesis)
+                                         : plan_any(plan_solve(trial->settings), trial->settings.scope, NULL);
 }
 
 /* The whole problem was planned before, so the only bad input here is a sum that is not regular without the limit on
@@ -41,7 +44,8 @@ static bool satisfiable(Plan settings, const Knowledge *knowledge, const Node *h
   trial.settings.knowledge = knowledge;
   trial.settings.convex = false;
   kii_status status = attempt(scope->trap, run_trial, &trial);
-  if (status != KII_OK && (status != KII_BAD_INPUT || settings.space->kind != STRINGS)) fail_with(scope, &scope->trap->error);
+  if (status != KII_OK && (status != KII_BAD_INPUT || settings.space->kind != STRINGS))
+    fail_with(scope, &scope->trap->error);
   scope_close(scope);
   return trial.satisfiable;
 }
@@ -53,7 +57,8 @@ static bool conflicts(const Conflict *self) {
   for (size_t p = 0; p < self->pieces.count; p++) {
     Statement *statement = &knowledge->at[self->pieces.at[p].statement];
     if (!self->on[p]) continue;
-    if (statement->muted && self->pieces.at[p].row != NONE) statement->rows = bits_new(scope, words_for(rows_of(self->settings.space, statement)));
+    if (statement->muted && self->pieces.at[p].row != NONE)
+      statement->rows = bits_new(scope, words_for(rows_of(self->settings.space, statement)));
     if (statement->rows) bits_add((Bits *)statement->rows, self->pieces.at[p].row);
     statement->muted = false;
   }
@@ -83,7 +88,8 @@ static void write_row(Text *out, const Space *space, const Statement *statement,
     const Lines *lines = CONTENT(statement->body->child[0], Lines);
     text_format(out, "  %s:%u:", statement->body->child[0]->child[0]->bytes.at, lines->lines.at[row]);
     size_t from = row ? lines->ends.at[row - 1] : 0;
-    for (size_t i = from; i < MIN(lines->ends.at[row], from + ROWS_SHOWN); i++) text_put(out, " "), quote_name(out, lines->items.at[lines->members.at[i]]);
+    for (size_t i = from; i < MIN(lines->ends.at[row], from + ROWS_SHOWN); i++)
+      text_put(out, " "), quote_name(out, lines->items.at[lines->members.at[i]]);
     text_put(out, from == lines->ends.at[row] ? " {}\n" : from + ROWS_SHOWN < lines->ends.at[row] ? " ...\n" : "\n");
     return;
   }
@@ -133,7 +139,8 @@ static void write_stage(Text *out, const Preferences *stage) {
 /* The first stage of preferences after which the hypothesis, or every one, is gone. SIZE_MAX if there is none. */
 static size_t fatal_stage(Plan settings, const Node *hypothesis) {
   for (size_t index = 0; preference_stage(settings.scope, settings.knowledge, index).count; index++)
-    if (!satisfiable(settings, knowledge_staged(settings.scope, settings.knowledge, index + 1), hypothesis)) return index;
+    if (!satisfiable(settings, knowledge_staged(settings.scope, settings.knowledge, index + 1), hypothesis))
+      return index;
   return SIZE_MAX;
 }
 
@@ -145,7 +152,9 @@ static void explain_preferences(Plan settings, size_t index, Text *out) {
     knowledge->at[s].muted = true;
     knowledge->at[s].muted = !satisfiable(settings, knowledge, NULL);
   }
-  text_put(out, "Hypotheses satisfy the constraints, but each is beaten, on a cycle or an endless chain of these preferences:\n");
+  text_put(
+      out,
+      "Hypotheses satisfy the constraints, but each is beaten, on a cycle or an endless chain of these preferences:\n");
   EACH_STATEMENT(statement, knowledge)
     if (states(statement, PREFER)) write_statement(out, statement);
 }
@@ -213,6 +222,7 @@ bool explain(Plan settings, const Node *hypothesis, Text *out) {
 bool preferences_leave_nothing(Plan settings) {
   bool may = settings.space->kind == STRINGS && preference_stage(settings.scope, settings.knowledge, 0).count;
   Preferences stage;
-  for (size_t index = 0; (stage = preference_stage(settings.scope, settings.knowledge, index)).count; index++) may |= stage.count > 1;
+  for (size_t index = 0; (stage = preference_stage(settings.scope, settings.knowledge, index)).count; index++)
+    may |= stage.count > 1;
   return may && satisfiable(settings, knowledge_staged(settings.scope, settings.knowledge, 0), NULL);
 }

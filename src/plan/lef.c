@@ -11,9 +11,9 @@ enum { VISIT_LIMIT = 200000 };
 typedef struct {
   Scope *scope;
   Word term;
-  const Bits *pot;  /* the negative rows, and the positive ones that no earlier term covers */
-  size_t earlier;   /* the visit at which the term before this one was finished, or SIZE_MAX */
-  Names *seen;      /* the terms that were reached for this seed */
+  const Bits *pot; /* the negative rows, and the positive ones that no earlier term covers */
+  size_t earlier;  /* the visit at which the term before this one was finished, or SIZE_MAX */
+  Names *seen;     /* the terms that were reached for this seed */
   Extensions extensions;
   size_t next;
   bool offered;
@@ -54,8 +54,11 @@ static bool begin_visit(Walk *walk, Word term, const Bits *pot, size_t earlier, 
   uint32_t seed = aq_seed(walk->aq, pot);
   if (!term_canonical(scope, walk->aq->vocabulary, &own)) return false;
   term = (Word){own.at, own.count};
-  if (!names_add_new(seen, (Slice){own.count ? (const char *)own.at : "", own.count * sizeof *own.at}) || !can_complete(walk, scope, term, seed)) return false;
-  Extensions extensions = aq_extensions(scope, walk->aq, walk->allowed.open, pot, aq_covered(scope, walk->aq, term, pot), seed);
+  if (!names_add_new(seen, (Slice){own.count ? (const char *)own.at : "", own.count * sizeof *own.at}) ||
+      !can_complete(walk, scope, term, seed))
+    return false;
+  Extensions extensions =
+      aq_extensions(scope, walk->aq, walk->allowed.open, pot, aq_covered(scope, walk->aq, term, pot), seed);
   PUSH(walk->scope, walk->visits, {scope, term, pot, earlier, seen, extensions, 0, false});
   return true;
 }
@@ -72,21 +75,32 @@ typedef enum { HOPELESS, UNFINISHED, SOLUTION } Verdict;
 static Verdict judge(const Walk *walk, Scope *scope, const Family *terms) {
   Plan own = *walk->plan;
   Word word = {0};
-  if (walk->so_far && encode_term_set(walk->so_far, scope, terms, &word) && walk->so_far->ops->holds(walk->so_far, scope, word)) return SOLUTION;
+  if (walk->so_far && encode_term_set(walk->so_far, scope, terms, &word) &&
+      walk->so_far->ops->holds(walk->so_far, scope, word))
+    return SOLUTION;
   if (own.space->kind != RULES) return HOPELESS;
   own.encoding = encode_terms(scope, own.crew, own.space, terms);
   encode_term_set(&own, scope, terms, &word);
   Constraints *all = constraints_new(scope, own.encoding);
   constrain(all, own.knowledge);
-  if (!walk->so_far && product_any(scope, own.crew, product_only(scope, constraints_product(scope, all, (Product){0}, NULL), word), NULL)) return SOLUTION;
+  if (!walk->so_far &&
+      product_any(scope, own.crew, product_only(scope, constraints_product(scope, all, (Product){0}, NULL), word),
+                  NULL))
+    return SOLUTION;
   Constraints *lasting = constraints_lasting(scope, all, family_new(scope, own.encoding->symbols, true));
   lasting->open = bits_full(scope, own.encoding->symbols); /* closed on the belief that there are no other terms */
-  return product_any(scope, own.crew, product_only(scope, constraints_product(scope, lasting, (Product){0}, NULL), word), NULL) ? UNFINISHED : HOPELESS;
+  return product_any(scope, own.crew,
+                     product_only(scope, constraints_product(scope, lasting, (Product){0}, NULL), word), NULL)
+             ? UNFINISHED
+             : HOPELESS;
 }
 
 static Walk walk_new(Scope *scope, const Plan *plan, const Plan *so_far) {
   const Space *space = plan->space;
-  Walk walk = {.plan = plan, .so_far = so_far, .scope = scope, .aq = aq_new(scope, space->vocabulary),
+  Walk walk = {.plan = plan,
+               .so_far = so_far,
+               .scope = scope,
+               .aq = aq_new(scope, space->vocabulary),
                .selectors = encode_selectors(scope, plan->crew, space, bits_full(scope, space->vocabulary->count))};
   Constraints *constraints = constraints_new(scope, walk.selectors);
   constraints->of_one_term = space->kind == RULES;
@@ -106,7 +120,8 @@ static bool is_hopeless(Walk *walk, const Bits *pot) {
 static bool offer_term(Walk *walk, const Family **found) {
   size_t top = walk->visits.count - 1;
   Visit visit = walk->visits.at[top];
-  if (!product_any(visit.scope, walk->plan->crew, product_only(visit.scope, walk->allowed, visit.term), NULL)) return false;
+  if (!product_any(visit.scope, walk->plan->crew, product_only(visit.scope, walk->allowed, visit.term), NULL))
+    return false;
   Scope *temporary = scope_child(visit.scope);
   Verdict verdict = judge(walk, temporary, terms_up_to(walk, temporary, top));
   scope_close(temporary);
@@ -114,7 +129,8 @@ static bool offer_term(Walk *walk, const Family **found) {
   if (verdict != UNFINISHED) return verdict == SOLUTION;
   Bits *pot = bits_clone(visit.scope, visit.pot, walk->aq->words);
   bits_remove(pot, aq_covered(visit.scope, walk->aq, visit.term, walk->aq->positive), walk->aq->words);
-  if (aq_seed(walk->aq, pot) == NONE || begin_visit(walk, (Word){0}, pot, top, NULL) || !is_hopeless(walk, pot)) return false;
+  if (aq_seed(walk->aq, pot) == NONE || begin_visit(walk, (Word){0}, pot, top, NULL) || !is_hopeless(walk, pot))
+    return false;
   *found = terms_up_to(walk, walk->plan->scope, SIZE_MAX); /* no solution either, but one that is quick to plan */
   return true;
 }
@@ -129,7 +145,9 @@ const Family *first_by_lef(const Plan *plan, const Plan *so_far) {
   const Family *found = judge(&walk, scope, empty) == SOLUTION || (seeded && is_hopeless(&walk, used)) ? empty : NULL;
   if (!found && seeded) begin_visit(&walk, (Word){0}, used, SIZE_MAX, NULL);
   for (size_t steps = 0; walk.visits.count; steps++) {
-    if (steps == VISIT_LIMIT) fail(scope, KII_WORK_LIMIT, "AQ-11's search met no solution in %d steps; loosen the constraints, or prefer by a sum", VISIT_LIMIT);
+    if (steps == VISIT_LIMIT)
+      fail(scope, KII_WORK_LIMIT,
+           "AQ-11's search met no solution in %d steps; loosen the constraints, or prefer by a sum", VISIT_LIMIT);
     scope_poll(scope);
     Visit *visit = &walk.visits.at[walk.visits.count - 1];
     if (!visit->offered) {

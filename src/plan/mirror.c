@@ -37,6 +37,7 @@ Constraints *constraints_mirrored(Scope *scope, const Constraints *constraints, 
     while (inside < row.length && bits_has(whole, row.at[inside])) inside++;
     if (inside == row.length) family_add(mirrored->hit, row);
   }
-  for (size_t i = 0; i < constraints->limits.count; i++) constrain_sum(mirrored, sum_mirrored(scope, constraints->limits.at[i].sum, whole), constraints->limits.at[i].limit);
+  for (size_t i = 0; i < constraints->limits.count; i++)
+    constrain_sum(mirrored, sum_mirrored(scope, constraints->limits.at[i].sum, whole), constraints->limits.at[i].limit);
   return mirrored;
 }

@@ -35,7 +35,9 @@ static bool as_quota(Scope *scope, Limit limit, const Bits *open, Quota *quota) 
 
 static Pruning downward_pruning(Scope *scope, const Constraints *constraints, Sums watched) {
   size_t words = words_for(constraints->encoding->symbols);
-  Bits *exempt = constraints->ranking || constraints->opaque || constraints->encoding->crew->off & RULE_CRITICAL_ROWS ? bits_full(scope, constraints->encoding->symbols) : bits_new(scope, words);
+  Bits *exempt = constraints->ranking || constraints->opaque || constraints->encoding->crew->off & RULE_CRITICAL_ROWS
+                     ? bits_full(scope, constraints->encoding->symbols)
+                     : bits_new(scope, words);
   ARRAY(Quota) quotas = {0};
   for (size_t i = 0; i < constraints->limits.count; i++) {
     Quota quota;
@@ -55,10 +57,15 @@ static const Family *parents_of(Scope *scope, const Constraints *constraints) {
   Bits *wider = bits_new(scope, words), *further = bits_new(scope, words);
   for (uint32_t s = 0; s < vocabulary->count; s++) {
     const Selector *at = &vocabulary->at[s];
-    if (at->comparison >= AT_LEAST || !bits_has(constraints->open, s) || !vocabulary->examples->features.at[at->feature].groups.count) {
+    if (at->comparison >= AT_LEAST || !bits_has(constraints->open, s) ||
+        !vocabulary->examples->features.at[at->feature].groups.count) {
       uint32_t step = at->comparison == AT_LEAST ? NONE : 1, t = s + step;
       bool chain = at->comparison >= AT_LEAST && bits_has(constraints->open, s);
-      while (chain && (chain = t < vocabulary->count && vocabulary->at[t].feature == at->feature && vocabulary->at[t].comparison == at->comparison) && !bits_has(constraints->open, t)) t += step;
+      while (chain &&
+             (chain = t < vocabulary->count && vocabulary->at[t].feature == at->feature &&
+                      vocabulary->at[t].comparison == at->comparison) &&
+             !bits_has(constraints->open, t))
+        t += step;
       family_add(parents, (Word){&t, chain});
       continue;
     }
@@ -92,7 +99,8 @@ static Product downward(Scope *scope, const Constraints *constraints, Product la
   Pruning pruning = downward_pruning(scope, constraints, watched);
   const Family *parents = order == GENERAL ? parents_of(scope, constraints) : NULL;
   /* Widening a selector is a step too, and it is safe only if nothing names selectors as such or needs their number. */
-  if (parents && pruning.exact && !pruning.minimality.quota_count && !constraints->loose && !constraints->avoid->count) pruning.minimality.parents = parents;
+  if (parents && pruning.exact && !pruning.minimality.quota_count && !constraints->loose && !constraints->avoid->count)
+    pruning.minimality.parents = parents;
   else if (parents || order == SPECIFIC) pruning.exact = false;
   Product product = with_late(scope, constraints_product(scope, constraints, (Product){0}, &pruning.minimality), late);
   /* A Pareto front has the last word on a set only after the steps, which is too late to stop at that set. */
@@ -126,17 +134,20 @@ static void require_harmless(Scope *scope, Constraints *constraints, Sums watche
   }
 }
 
-Product product_ordered(Scope *scope, Constraints *constraints, Product late, Sums watched, OrderKind order, bool may_mirror) {
+Product product_ordered(Scope *scope, Constraints *constraints, Product late, Sums watched, OrderKind order,
+                        bool may_mirror) {
   SetOrder symbols = set_order(constraints->encoding, order);
   if (!symbols.upward) return downward(scope, constraints, late, watched, order);
   unsigned off = constraints->encoding->crew->off;
   if (may_mirror && !(off & RULE_MIRROR)) {
-    Product product = downward(scope, constraints_mirrored(scope, constraints, constraints->open), late, watched, MINIMAL);
+    Product product =
+        downward(scope, constraints_mirrored(scope, constraints, constraints->open), late, watched, MINIMAL);
     product.mirror = bits_clone(scope, constraints->open, words_for(product.symbols));
     return product;
   }
   if (!(off & RULE_HARMLESS_SYMBOLS)) require_harmless(scope, constraints, watched, order);
-  return product_unbeaten(scope, with_late(scope, constraints_product(scope, constraints, (Product){0}, NULL), late), symbols);
+  return product_unbeaten(scope, with_late(scope, constraints_product(scope, constraints, (Product){0}, NULL), late),
+                          symbols);
 }
 
 /* If dropping a symbol never raises the sum, some minimal solution is optimal. */

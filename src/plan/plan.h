@@ -13,14 +13,14 @@ typedef struct Plan {
   Crew *crew;
   const Space *space;
   const Knowledge *knowledge;
-  bool convex;          /* hold the constraints as boundary sets */
-  const Family *terms;  /* rules, optional: the only terms that are of interest */
-  size_t longest;       /* strings, optional: only shorter ones are of interest */
+  bool convex;         /* hold the constraints as boundary sets */
+  const Family *terms; /* rules, optional: the only terms that are of interest */
+  size_t longest;      /* strings, optional: only shorter ones are of interest */
   const PlanOps *ops;
   Text *log;            /* what the planner did, a line a step */
   Languages *languages; /* strings */
   State *state;
-  Encoding *encoding;   /* the other spaces */
+  Encoding *encoding; /* the other spaces */
   Product product;
 } Plan;
 
@@ -50,7 +50,9 @@ bool plan_any(const Plan *plan, Scope *scope, Word *witness);
 const Big *plan_count(const Plan *plan, Scope *scope);
 /* Whether the hypothesis is a solution. It plans for itself, since a rule set needs only its own terms. */
 bool plan_member(Plan settings, const Node *hypothesis);
-static inline uint32_t plan_symbols(const Plan *plan) { return plan->encoding ? plan->encoding->symbols : plan->space->alphabet->size; }
+static inline uint32_t plan_symbols(const Plan *plan) {
+  return plan->encoding ? plan->encoding->symbols : plan->space->alphabet->size;
+}
 void plan_write(const Plan *plan, Word word, Text *out);
 
 typedef struct Preference {
@@ -85,7 +87,8 @@ bool united_order(const Plan *plan, const Preferences *stage, OrderKind *order);
 typedef ARRAY(const Sum *) Sums;
 
 /* The solutions of the constraints that no other beats in this order. */
-Product product_ordered(Scope *scope, Constraints *constraints, Product late, Sums watched, OrderKind order, bool may_mirror);
+Product product_ordered(Scope *scope, Constraints *constraints, Product late, Sums watched, OrderKind order,
+                        bool may_mirror);
 /* A product with only some of the solutions, among which the sum is as low as among all. */
 Product product_for_minimum(Scope *scope, const Constraints *constraints, const Sum *sum);
 SetOrder set_order(const Encoding *encoding, OrderKind order);

@@ -9,26 +9,34 @@ static Slice measure_name(Scope *scope, const Node *measure) {
     const Node *argument = measure->child[i];
     text_put(&name, i ? " " : "(");
     if (argument->kind == SELECTOR) {
-      text_format(&name, "[%s %s %s]", argument->child[0] ? argument->child[0]->bytes.at : "*", comparison_words[NODE_VALUE(argument, Comparison)], argument->child[1] ? argument->child[1]->bytes.at : "*");
+      text_format(&name, "[%s %s %s]", argument->child[0] ? argument->child[0]->bytes.at : "*",
+                  comparison_words[NODE_VALUE(argument, Comparison)],
+                  argument->child[1] ? argument->child[1]->bytes.at : "*");
     } else {
       const char *slash = argument->kind == LINES ? strrchr(argument->child[0]->bytes.at, '/') : NULL;
-      quote_name(&name, slash ? slice_of(slash + 1) : argument->kind == LINES ? argument->child[0]->bytes : argument->bytes);
+      quote_name(&name, slash                     ? slice_of(slash + 1)
+                        : argument->kind == LINES ? argument->child[0]->bytes
+                                                  : argument->bytes);
     }
   }
   if (measure->count) text_put(&name, ")");
   return text_slice(&name);
 }
 
-static void add_gauge(Scope *scope, const Plan *plan, Gauges *gauges, Names *seen, Maker *maker, const Statement *statement, const Node *measure) {
+static void add_gauge(Scope *scope, const Plan *plan, Gauges *gauges, Names *seen, Maker *maker,
+                      const Statement *statement, const Node *measure) {
   Gauge gauge = {.name = measure_name(scope, measure)};
-  if (!names_add_new(seen, gauge.name) || (plan->space->kind == RULES && NODE_VALUE(measure, MeasureKind) == M_TERM_SUPPORT)) return;
+  if (!names_add_new(seen, gauge.name) ||
+      (plan->space->kind == RULES && NODE_VALUE(measure, MeasureKind) == M_TERM_SUPPORT))
+    return;
   const Node *addends = NODE(maker, LIST, NO_BYTES, NODE(maker, ADDEND, VALUE_BYTES(Ratio, {1, 1}), measure));
   if (plan->space->kind == STRINGS) {
     gauge.sum = translate_word_sum(plan->languages, statement, addends, 1);
     gauge.unit = 1;
   } else {
     const Bits *all = bits_full(scope, plan->encoding->symbols);
-    gauge.scale = scale_new(scope, sum_merged(scope, translate_sum(scope, plan->encoding, statement, addends, &gauge.unit), all, 1), all);
+    gauge.scale = scale_new(
+        scope, sum_merged(scope, translate_sum(scope, plan->encoding, statement, addends, &gauge.unit), all, 1), all);
   }
   PUSH(scope, *gauges, gauge);
 }
@@ -40,15 +48,19 @@ static bool all_weighed(const Items *items) {
 }
 
 Gauges gauges_of(Scope *scope, const Plan *plan) {
-  static const unsigned of_rows = 1U << M_ERRORS | 1U << M_FALSE_POSITIVES | 1U << M_FALSE_NEGATIVES | 1U << M_COVERED | 1U << M_SELECTORS;
+  static const unsigned of_rows =
+      1U << M_ERRORS | 1U << M_FALSE_POSITIVES | 1U << M_FALSE_NEGATIVES | 1U << M_COVERED | 1U << M_SELECTORS;
   SpaceKind kind = plan->space->kind;
-  unsigned usual = kind == STRINGS ? 1U << M_LENGTH : kind == SETS ? 1U << M_SIZE | (unsigned)all_weighed(plan->space->items) << M_WEIGHT
-                   : kind == RULES ? of_rows | 1U << M_TERMS | 1U << M_TERM_LENGTH : of_rows;
+  unsigned usual = kind == STRINGS ? 1U << M_LENGTH
+                   : kind == SETS  ? 1U << M_SIZE | (unsigned)all_weighed(plan->space->items) << M_WEIGHT
+                   : kind == RULES ? of_rows | 1U << M_TERMS | 1U << M_TERM_LENGTH
+                                   : of_rows;
   Gauges gauges = {0};
   Names seen = {.scope = scope};
   Maker *maker = maker_new(scope, plan->knowledge->at->source->pool);
   for (MeasureKind measure = M_LENGTH; measure <= M_TERM_SUPPORT; measure++)
-    if (usual >> measure & 1) add_gauge(scope, plan, &gauges, &seen, maker, plan->knowledge->at, node_leaf(maker, MEASURE, BYTES_OF(measure)));
+    if (usual >> measure & 1)
+      add_gauge(scope, plan, &gauges, &seen, maker, plan->knowledge->at, node_leaf(maker, MEASURE, BYTES_OF(measure)));
   EACH_STATEMENT(statement, plan->knowledge) {
     const Node *parts = statement->source->child[4];
     for (size_t i = 0; i < parts->count; i++)
@@ -57,7 +69,10 @@ Gauges gauges_of(Scope *scope, const Plan *plan) {
   return gauges;
 }
 
-Ratio gauge_value(const Gauge *gauge, Word word) { return ratio_make(gauge->scale ? scale_value(gauge->scale, word) : word_weight(&gauge->sum->tally, word), gauge->unit); }
+Ratio gauge_value(const Gauge *gauge, Word word) {
+  return ratio_make(gauge->scale ? scale_value(gauge->scale, word) : word_weight(&gauge->sum->tally, word),
+                    gauge->unit);
+}
 
 typedef struct {
   Spelling spelling;
@@ -118,9 +133,12 @@ static void write_measured(const void *context, void *local, Word word, Text *ou
 Writer record_writer(Scope *scope, const Plan *plan, kii_format format, Text *header) {
   if (format == KII_SYMBOLS) return symbols_writer;
   Records *self = NEW(scope, Records, 1);
-  *self = (Records){.spelling = plan->ops->spelling(plan), .json = format != KII_TEXT && format != KII_CSV, .symbols = plan_symbols(plan)};
+  *self = (Records){.spelling = plan->ops->spelling(plan),
+                    .json = format != KII_TEXT && format != KII_CSV,
+                    .symbols = plan_symbols(plan)};
   self->spelling.json = self->json;
-  if (format == KII_JSON_TEXT) self->spelling.open = slice_of("{\"solution\":\""), self->spelling.close = slice_of("\"}\n");
+  if (format == KII_JSON_TEXT)
+    self->spelling.open = slice_of("{\"solution\":\""), self->spelling.close = slice_of("\"}\n");
   if (format == KII_TEXT || format == KII_JSON_TEXT) return (Writer){.spelling = &self->spelling};
   self->gauges = gauges_of(scope, plan);
   self->labels = NEW(scope, Slice, self->gauges.count);

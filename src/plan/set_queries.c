@@ -8,7 +8,8 @@ static void filter(Plan *plan, Scope *scope, const Knowledge *knowledge) {
 }
 
 static bool any_with(const Plan *plan, Constraints *constraints) {
-  bool found = product_any(constraints->scope, plan->crew, product_filtered(constraints->scope, plan->product, constraints), NULL);
+  bool found = product_any(constraints->scope, plan->crew,
+                           product_filtered(constraints->scope, plan->product, constraints), NULL);
   scope_close(constraints->scope);
   return found;
 }
@@ -32,15 +33,18 @@ static bool exceeds(const Plan *plan, Scope *outer, const Statement *statement) 
   }
   for (size_t r = 0; r < given->avoid->count && !broken; r++) {
     opposite = constraints_new(scope, encoding);
-    for (size_t i = 0; i < family_list(given->avoid, r).length; i++) family_add(opposite->hit, (Word){family_list(given->avoid, r).at + i, 1});
+    for (size_t i = 0; i < family_list(given->avoid, r).length; i++)
+      family_add(opposite->hit, (Word){family_list(given->avoid, r).at + i, 1});
     broken = any_with(plan, opposite);
   }
   for (size_t i = 0; i < given->limits.count && !broken; i++) {
-    constrain_sum(opposite = constraints_new(scope, encoding), sum_merged(scope, given->limits.at[i].sum, all, -1), -given->limits.at[i].limit - 1);
+    constrain_sum(opposite = constraints_new(scope, encoding), sum_merged(scope, given->limits.at[i].sum, all, -1),
+                  -given->limits.at[i].limit - 1);
     broken = any_with(plan, opposite);
   }
   if (broken || !given->ranking) return broken;
-  constrain_sequence(opposite = constraints_new(scope, encoding), dfa_complement(encoding->dfa, given->sequence, encoding->dfa->all), given->ranking);
+  constrain_sequence(opposite = constraints_new(scope, encoding),
+                     dfa_complement(encoding->dfa, given->sequence, encoding->dfa->all), given->ranking);
   return any_with(plan, opposite);
 }
 
@@ -59,14 +63,18 @@ static bool encode(const Plan *plan, Scope *scope, const Node *hypothesis, Word 
   return true;
 }
 
-static bool holds(const Plan *plan, Scope *scope, Word word) { return product_any(scope, plan->crew, product_only(scope, plan->product, word), NULL); }
+static bool holds(const Plan *plan, Scope *scope, Word word) {
+  return product_any(scope, plan->crew, product_only(scope, plan->product, word), NULL);
+}
 
 static bool infinite(const Plan *plan) {
   (void)plan;
   return false;
 }
 
-static Machine *machine(const Plan *plan, Scope *scope, Purpose purpose) { return set_machine(scope, plan->product, purpose == FOR_LISTING_BY_SIZE); }
+static Machine *machine(const Plan *plan, Scope *scope, Purpose purpose) {
+  return set_machine(scope, plan->product, purpose == FOR_LISTING_BY_SIZE);
+}
 
 static Spelling spelling(const Plan *plan) { return encoding_spelling(plan->encoding); }
 
@@ -77,11 +85,14 @@ static void beating(Plan *plan, Scope *scope, const Preferences *stage, Word wor
   Constraints *constraints = constraints_new(scope, encoding);
   const Node *node = stage->at->node;
   const Bits *all = bits_full(scope, encoding->symbols);
-  size_t words = words_for(encoding->symbols), sums = node->kind == OPTIMUM ? 1 : node->kind == PARETO ? node->count : 0;
+  size_t words = words_for(encoding->symbols), sums = node->kind == OPTIMUM  ? 1
+                                                      : node->kind == PARETO ? node->count
+                                                                             : 0;
   for (size_t d = 0; d < sums; d++) {
     const Sum *sum = translate_sum(scope, encoding, stage->at->statement, node->child[d], &(int64_t){0});
     int64_t value = scale_value(scale_new(scope, sum_merged(scope, sum, all, 1), all), word);
-    if (node->kind == OPTIMUM) product_minimum(scope, plan->crew, plan->product, scale_for(plan, scope, sum, plan->product.open), &value);
+    if (node->kind == OPTIMUM)
+      product_minimum(scope, plan->crew, plan->product, scale_for(plan, scope, sum, plan->product.open), &value);
     constrain_sum(constraints, sum, value);
   }
   OrderKind order = LEF;

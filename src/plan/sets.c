@@ -12,7 +12,8 @@ typedef struct {
 } Stages;
 
 Product product_filtered(Scope *scope, Product product, const Constraints *constraints) {
-  return constraints_product(scope, product.mirror ? constraints_mirrored(scope, constraints, product.mirror) : constraints, product, NULL);
+  return constraints_product(
+      scope, product.mirror ? constraints_mirrored(scope, constraints, product.mirror) : constraints, product, NULL);
 }
 
 Product product_only(Scope *scope, Product product, Word word) {
@@ -34,11 +35,14 @@ static Product product_of(Stages *stages) {
 }
 
 const Scale *scale_for(const Plan *plan, Scope *scope, const Sum *sum, const Bits *open) {
-  return scale_new(scope, sum_merged(scope, plan->product.mirror ? sum_mirrored(scope, sum, plan->product.mirror) : sum, open, 1), open);
+  return scale_new(
+      scope, sum_merged(scope, plan->product.mirror ? sum_mirrored(scope, sum, plan->product.mirror) : sum, open, 1),
+      open);
 }
 
 static const Sum *stage_sum(Stages *stages, Preference preference, size_t index, int64_t *scale) {
-  const Sum *sum = translate_sum(stages->plan->scope, stages->plan->encoding, preference.statement, preference.node->child[index], scale);
+  const Sum *sum = translate_sum(stages->plan->scope, stages->plan->encoding, preference.statement,
+                                 preference.node->child[index], scale);
   stages->constraints->literal |= stages->plan->encoding->kind == RULES;
   return sum;
 }
@@ -81,7 +85,8 @@ bool united_order(const Plan *plan, const Preferences *stage, OrderKind *order) 
   *order = NODE_VALUE(stage->at->node, OrderKind);
   for (size_t i = 1; i < stage->count; i++) {
     OrderKind other = NODE_VALUE(stage->at[i].node, OrderKind);
-    bool lone = plan->space->kind == SETS ? !plan->encoding->symbols : plan->space->kind == CONJUNCTIONS && !plan->space->vocabulary->count;
+    bool lone = plan->space->kind == SETS ? !plan->encoding->symbols
+                                          : plan->space->kind == CONJUNCTIONS && !plan->space->vocabulary->count;
     if (set_order(plan->encoding, other).upward != set_order(plan->encoding, *order).upward && !lone) return false;
     *order = MAX(*order, other);
   }
@@ -103,7 +108,8 @@ static void prefer_order(Stages *stages, const Preferences *stage) {
     if (terms && encode_term_set(plan, scope, terms, &first)) plan->product = product_only(scope, plan->product, first);
   } else if (!stages->ordered) {
     bool may_mirror = plan->space->kind == SETS && !stages->watched.count && !stages->constraints->ranking;
-    plan->product = product_ordered(scope, stages->constraints, stages->built ? plan->product : (Product){0}, stages->watched, order, may_mirror);
+    plan->product = product_ordered(scope, stages->constraints, stages->built ? plan->product : (Product){0},
+                                    stages->watched, order, may_mirror);
   } else if (plan->space->kind != SETS) { /* what an order leaves of sets is an antichain already */
     plan->product = product_unbeaten(scope, plan->product, set_order(plan->encoding, order));
   }
@@ -123,10 +129,19 @@ static size_t constrain_plan(Stages *stages) {
   /* AQ-11's order can be followed without listing the terms, which may be far too many. */
   const Family *found = space->kind == RULES && begins_with(&first, LEF) ? first_by_lef(plan, NULL) : NULL;
   if (space->kind == SETS) plan->encoding = encode_items(scope, plan->crew, space);
-  else if (space->kind == RULES) plan->encoding = encode_terms(scope, plan->crew, space, found ? found : plan->terms ? plan->terms : candidate_terms(scope, plan->crew, space, plan->knowledge));
-  else plan->encoding = encode_selectors(scope, plan->crew, space, plan->convex ? bits_full(scope, space->vocabulary->count) : possible_selectors(scope, space, plan->knowledge));
+  else if (space->kind == RULES)
+    plan->encoding = encode_terms(scope, plan->crew, space,
+                                  found         ? found
+                                  : plan->terms ? plan->terms
+                                                : candidate_terms(scope, plan->crew, space, plan->knowledge));
+  else
+    plan->encoding = encode_selectors(scope, plan->crew, space,
+                                      plan->convex ? bits_full(scope, space->vocabulary->count)
+                                                   : possible_selectors(scope, space, plan->knowledge));
   stages->constraints = constraints_new(scope, plan->encoding);
-  Boundary boundary = begins_with(&first, GENERAL) ? GENERAL_BOUNDARY : begins_with(&first, SPECIFIC) ? SPECIFIC_BOUNDARY : BETWEEN_BOUNDARIES;
+  Boundary boundary = begins_with(&first, GENERAL)    ? GENERAL_BOUNDARY
+                      : begins_with(&first, SPECIFIC) ? SPECIFIC_BOUNDARY
+                                                      : BETWEEN_BOUNDARIES;
   if (plan->convex) constrain_convex(stages->constraints, plan->knowledge, boundary, plan->log);
   else constrain(stages->constraints, plan->knowledge);
   for (uint32_t t = 0; found && t < plan->encoding->symbols; t++) family_add(stages->constraints->hit, (Word){&t, 1});
@@ -137,12 +152,14 @@ static size_t constrain_plan(Stages *stages) {
 void solve_sets(Plan *plan) {
   Stages stages = {.plan = plan};
   Preferences stage;
-  for (size_t index = constrain_plan(&stages); (stage = preference_stage(plan->scope, plan->knowledge, index)).count; index++) {
+  for (size_t index = constrain_plan(&stages); (stage = preference_stage(plan->scope, plan->knowledge, index)).count;
+       index++) {
     if (stage.at->node->kind == OPTIMUM) prefer_optimum(&stages, stage.at[0]);
     else if (stage.at->node->kind == PARETO) prefer_pareto(&stages, stage.at[0]);
     else prefer_order(&stages, &stage);
   }
   Product product = product_of(&stages);
-  text_format(plan->log, "%u symbols, %u of them open%s\n", product.symbols, bits_count(product.open, words_for(product.symbols)), product.mirror ? ", mirrored" : "");
+  text_format(plan->log, "%u symbols, %u of them open%s\n", product.symbols,
+              bits_count(product.open, words_for(product.symbols)), product.mirror ? ", mirrored" : "");
   for (size_t i = 0; i < product.count; i++) text_format(plan->log, "%s\n", product.factors[i].leaf->description);
 }

@@ -19,7 +19,8 @@ static State *limit_state(Languages *languages, const Statement *statement, Side
   *mixed = sum->tally.least < 0 && sum->tally.most > 0;
   if (sum->tally.least != each || !each) return dfa_weighing(languages->dfa, &sum->tally, limit);
   int64_t length = each > 0 ? ratio_floor((Ratio){limit, each}, 1) : -ratio_floor((Ratio){limit, -each}, 1);
-  if (each > 0) return length < 0 ? NULL : dfa_lengths(languages->dfa, (Range){0, (uint32_t)MIN(length, UNBOUNDED - 1)});
+  if (each > 0)
+    return length < 0 ? NULL : dfa_lengths(languages->dfa, (Range){0, (uint32_t)MIN(length, UNBOUNDED - 1)});
   return dfa_lengths(languages->dfa, (Range){(uint32_t)MAX(MIN(length, UNBOUNDED - 1), 0), UNBOUNDED});
 }
 
@@ -28,7 +29,9 @@ static State *bounded(const Plan *plan, State *within, const Statement *statemen
   Dfa *dfa = plan->languages->dfa;
   uint32_t longest = dfa_longest(dfa, within);
   if (longest == UNBOUNDED)
-    FAIL_IN(plan->scope, statement, NULL, "this sum can both rise and fall along strings of any length, so the condition is not regular; add `require length <= N`");
+    FAIL_IN(plan->scope, statement, NULL,
+            "this sum can both rise and fall along strings of any length, so the condition is not regular; add "
+            "`require length <= N`");
   return dfa_intersect(dfa, within, dfa_lengths(dfa, (Range){0, longest}));
 }
 
@@ -41,7 +44,8 @@ static State *constrained(const Plan *plan, State *within, const Knowledge *know
     const Node *body = statement->body;
     Side sides[2];
     if (body->kind == LET) translate_language(languages, statement, body->child[1]);
-    if (states(statement, REQUIRE)) PUSH(plan->scope, parts[0], compiled(plan, translate_language(languages, statement, body->child[0])));
+    if (states(statement, REQUIRE))
+      PUSH(plan->scope, parts[0], compiled(plan, translate_language(languages, statement, body->child[0])));
     for (size_t i = states(statement, LIMIT) ? limit_sides(body, sides) : 0; i--;) {
       bool mixed = false;
       State *state = limit_state(languages, statement, sides[i], &mixed);
@@ -77,7 +81,8 @@ static State *cheapest(const Plan *plan, Preference preference) {
   size_t count = node->kind == OPTIMUM ? 1 : node->count;
   Tally *tallies = NEW(plan->scope, Tally, count);
   Margin margin = {node->kind == OPTIMUM ? node : NULL, NULL};
-  for (size_t d = 0; d < count; d++) tallies[d] = (margin.sum = translate_word_sum(plan->languages, preference.statement, node->child[d], 1))->tally;
+  for (size_t d = 0; d < count; d++)
+    tallies[d] = (margin.sum = translate_word_sum(plan->languages, preference.statement, node->child[d], 1))->tally;
   if (node->kind == PARETO) return dfa_cheapest(dfa, plan->state, tallies, count, NULL, NULL);
   int64_t each = tallies->least;
   if (each < 0 && each == tallies->most && dfa_infinite(dfa, plan->state)) return NULL;
@@ -86,7 +91,9 @@ static State *cheapest(const Plan *plan, Preference preference) {
   if (!plan_any(plan, plan->scope, &shortest)) return NULL;
   int64_t weight = 0;
   sum_add(plan->scope, preference.statement, &weight, (Wide)each * (Wide)shortest.length);
-  return dfa_intersect(dfa, plan->state, dfa_lengths(dfa, (Range){0, (uint32_t)MIN((weight + margin_of(&margin, weight)) / each, UNBOUNDED - 1)}));
+  return dfa_intersect(
+      dfa, plan->state,
+      dfa_lengths(dfa, (Range){0, (uint32_t)MIN((weight + margin_of(&margin, weight)) / each, UNBOUNDED - 1)}));
 }
 
 typedef struct {
@@ -97,26 +104,35 @@ typedef struct {
 } Union;
 
 static State *relation_of(const Plan *plan, Preference preference) {
-  if (preference.node->kind == PAIRS) return translate_relation(plan->languages, preference.statement, preference.node->child[0]);
+  if (preference.node->kind == PAIRS)
+    return translate_relation(plan->languages, preference.statement, preference.node->child[0]);
   if (plan->languages->dfa->symbols > RELATION_SYMBOL_LIMIT)
-    FAIL_IN(plan->scope, preference.statement, preference.node, "`dictionary` needs an alphabet of at most %d characters; declare a smaller one", RELATION_SYMBOL_LIMIT);
+    FAIL_IN(plan->scope, preference.statement, preference.node,
+            "`dictionary` needs an alphabet of at most %d characters; declare a smaller one", RELATION_SYMBOL_LIMIT);
   if (!plan->languages->dictionary) plan->languages->dictionary = dfa_dictionary(plan->languages->dfa);
   return plan->languages->dictionary;
 }
 
 static const Node *product_in(Preference preference) {
-  return preference.node->kind == PAIRS && preference.node->child[0]->kind == PRODUCT ? preference.node->child[0] : NULL;
+  return preference.node->kind == PAIRS && preference.node->child[0]->kind == PRODUCT ? preference.node->child[0]
+                                                                                      : NULL;
 }
 
 /* The hypotheses that some member of `language` beats in one step. `A over B` needs no automaton of pairs. */
 static State *beaten_by(Dfa *dfa, State *language, void *context) {
   const Union *self = context;
   State *beaten = NULL;
-  for (const Preference *preference = self->stage->at; preference < self->stage->at + self->stage->count; preference++) {
+  for (const Preference *preference = self->stage->at; preference < self->stage->at + self->stage->count;
+       preference++) {
     const Node *product = product_in(*preference);
-    State *part = product ? translate_language(self->plan->languages, preference->statement, product->child[!self->backwards]) : relation_of(self->plan, *preference);
+    State *part =
+        product ? translate_language(self->plan->languages, preference->statement, product->child[!self->backwards])
+                : relation_of(self->plan, *preference);
     if (!product) part = dfa_image(dfa, self->backwards ? dfa_inverse(dfa, part) : part, language);
-    else if (!dfa_alive(dfa, dfa_intersect(dfa, language, translate_language(self->plan->languages, preference->statement, product->child[self->backwards])))) part = NULL;
+    else if (!dfa_alive(dfa, dfa_intersect(dfa, language,
+                                           translate_language(self->plan->languages, preference->statement,
+                                                              product->child[self->backwards]))))
+      part = NULL;
     beaten = dfa_unite(dfa, beaten, part);
   }
   return dfa_intersect(dfa, beaten, self->space);
@@ -125,18 +141,23 @@ static State *beaten_by(Dfa *dfa, State *language, void *context) {
 /* A transitive relation is its own closure, so its challengers can stay lazy. */
 static bool is_transitive(const Plan *plan, Preference preference) {
   Dfa *dfa = plan->languages->dfa;
-  if (preference.node->kind == ORDER || product_in(preference) || preference.node->child[0]->kind == CLOSURE) return true;
+  if (preference.node->kind == ORDER || product_in(preference) || preference.node->child[0]->kind == CLOSURE)
+    return true;
   if (dfa->symbols > TRANSITIVE_SYMBOLS) return false;
   State *lazy = dfa_intersect(dfa, relation_of(plan, preference), dfa_product(dfa, dfa->all, dfa->all));
   State *relation = dfa_minimise(dfa, lazy, TRANSITIVE_STATES);
-  return relation != lazy && !dfa_minimise(dfa, dfa_intersect(dfa, dfa_compose(dfa, relation, relation), dfa_complement(dfa, relation, dfa_all_pairs(dfa))), (size_t)4 * TRANSITIVE_STATES);
+  return relation != lazy && !dfa_minimise(dfa,
+                                           dfa_intersect(dfa, dfa_compose(dfa, relation, relation),
+                                                         dfa_complement(dfa, relation, dfa_all_pairs(dfa))),
+                                           (size_t)4 * TRANSITIVE_STATES);
 }
 
 static State *space_language(const Plan *plan) {
   State *space = plan->languages->dfa->all;
   EACH_STATEMENT(statement, plan->knowledge)
     if (statement->body->kind == SPACE && statement->body->child[1])
-      space = dfa_intersect(plan->languages->dfa, space, translate_language(plan->languages, statement, statement->body->child[1]));
+      space = dfa_intersect(plan->languages->dfa, space,
+                            translate_language(plan->languages, statement, statement->body->child[1]));
   return space;
 }
 
@@ -151,7 +172,9 @@ static State *reached(const Plan *plan, const Preferences *stage, State *from, b
   return dfa_fixpoint(dfa, from, dfa->all, beaten_by, &united, plan->state, !dfa_infinite(dfa, united.space));
 }
 
-static bool is_of_sums(const Preferences *stage) { return stage->at->node->kind == OPTIMUM || stage->at->node->kind == PARETO; }
+static bool is_of_sums(const Preferences *stage) {
+  return stage->at->node->kind == OPTIMUM || stage->at->node->kind == PARETO;
+}
 
 static void solve(Plan *plan) {
   plan->languages = languages_new(plan->scope, plan->space);
@@ -161,7 +184,8 @@ static void solve(Plan *plan) {
   Preferences stage;
   for (size_t index = 0; (stage = preference_stage(plan->scope, plan->knowledge, index)).count; index++) {
     if (is_of_sums(&stage)) text_put(plan->log, "cheapest paths over the graph of states\n");
-    plan->state = is_of_sums(&stage) ? cheapest(plan, stage.at[0]) : dfa_subtract(dfa, plan->state, reached(plan, &stage, plan->state, false));
+    plan->state = is_of_sums(&stage) ? cheapest(plan, stage.at[0])
+                                     : dfa_subtract(dfa, plan->state, reached(plan, &stage, plan->state, false));
   }
 }
 
@@ -175,7 +199,8 @@ static bool exceeds(const Plan *plan, Scope *scope, const Statement *constraint)
   Dfa *dfa = plan->languages->dfa;
   (void)scope;
   State *kept = constrained(plan, plan->state, &(Knowledge){.at = (Statement *)constraint, .count = 1});
-  if (constraint->body->kind == REQUIRE) kept = translate_language(plan->languages, constraint, constraint->body->child[0]);
+  if (constraint->body->kind == REQUIRE)
+    kept = translate_language(plan->languages, constraint, constraint->body->child[0]);
   return !dfa_includes(dfa, kept, plan->state, dfa->all);
 }
 
@@ -194,11 +219,17 @@ static bool holds(const Plan *plan, Scope *scope, Word word) {
 
 static bool infinite(const Plan *plan) { return dfa_infinite(plan->languages->dfa, plan->state); }
 
-static Machine *machine(const Plan *plan, Scope *scope, Purpose purpose) { return word_machine(scope, plan->languages->dfa, plan->state, purpose != FOR_COUNTING); }
+static Machine *machine(const Plan *plan, Scope *scope, Purpose purpose) {
+  return word_machine(scope, plan->languages->dfa, plan->state, purpose != FOR_COUNTING);
+}
 
-static void write_character(const void *alphabet, uint32_t symbol, Text *out) { quote_character(out, alphabet_character(alphabet, symbol)); }
+static void write_character(const void *alphabet, uint32_t symbol, Text *out) {
+  quote_character(out, alphabet_character(alphabet, symbol));
+}
 
-static Spelling spelling(const Plan *plan) { return (Spelling){NO_BYTES, NO_BYTES, slice_of("\n"), NO_BYTES, write_character, plan->space->alphabet, false}; }
+static Spelling spelling(const Plan *plan) {
+  return (Spelling){NO_BYTES, NO_BYTES, slice_of("\n"), NO_BYTES, write_character, plan->space->alphabet, false};
+}
 
 /* The strings that are no worse in any sum, and better in one. A word beyond the margin of an optimum is beaten by
  * the optimal strings, if there are any. */
@@ -208,18 +239,27 @@ static State *cheaper(const Plan *plan, Preference preference, Word word) {
   for (size_t d = 0; d < (preference.node->kind == OPTIMUM ? 1 : preference.node->count); d++) {
     const WordSum *sum = translate_word_sum(plan->languages, preference.statement, preference.node->child[d], 1);
     int64_t weight = word_weight(&sum->tally, word);
-    int64_t margin = preference.node->kind == OPTIMUM && !NODE_VALUE(preference.node, bool) ? optimum_margin(preference.node, 0, sum->scale) : 0;
+    int64_t margin = preference.node->kind == OPTIMUM && !NODE_VALUE(preference.node, bool)
+                         ? optimum_margin(preference.node, 0, sum->scale)
+                         : 0;
     no_worse = dfa_intersect(dfa, no_worse, dfa_weighing(dfa, &sum->tally, weight));
     better = dfa_unite(dfa, better, dfa_weighing(dfa, &sum->tally, weight - margin - 1));
   }
-  State *best = preference.node->kind == OPTIMUM ? dfa_cheapest(dfa, plan->state, &translate_word_sum(plan->languages, preference.statement, preference.node->child[0], 1)->tally, 1, NULL, NULL) : NULL;
+  State *best =
+      preference.node->kind == OPTIMUM
+          ? dfa_cheapest(
+                dfa, plan->state,
+                &translate_word_sum(plan->languages, preference.statement, preference.node->child[0], 1)->tally, 1,
+                NULL, NULL)
+          : NULL;
   return best ? best : dfa_intersect(dfa, no_worse, better);
 }
 
 static void beating(Plan *plan, Scope *scope, const Preferences *stage, Word word) {
   Dfa *dfa = plan->languages->dfa;
   (void)scope;
-  plan->state = is_of_sums(stage) ? cheaper(plan, stage->at[0], word) : dfa_intersect(dfa, plan->state, reached(plan, stage, dfa_word(dfa, word), true));
+  plan->state = is_of_sums(stage) ? cheaper(plan, stage->at[0], word)
+                                  : dfa_intersect(dfa, plan->state, reached(plan, stage, dfa_word(dfa, word), true));
 }
 
 const PlanOps string_plan = {solve, filter, exceeds, encode, holds, infinite, machine, spelling, beating};

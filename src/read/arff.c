@@ -7,7 +7,9 @@ typedef struct {
   Text token;
 } ArffReader;
 
-static bool begins_with(Slice text, const char *word) { return text.size >= strlen(word) && slice_is((Slice){text.at, strlen(word)}, word); }
+static bool begins_with(Slice text, const char *word) {
+  return text.size >= strlen(word) && slice_is((Slice){text.at, strlen(word)}, word);
+}
 
 bool is_arff(Slice start) {
   for (const char *at = start.at, *end = at + start.size; at < end; at++) {
@@ -59,22 +61,27 @@ static void read_attribute(ArffReader *reader) {
   }
   Slice type = take_token(reader, " \t%[(");
   column->numeric = slice_is(type, "numeric") || slice_is(type, "real") || slice_is(type, "integer");
-  if (!column->numeric && !slice_is(type, "string") && !slice_is(type, "date")) refuse(reader, "an attribute is numeric, real, integer, string, date or a list of values in braces");
+  if (!column->numeric && !slice_is(type, "string") && !slice_is(type, "date"))
+    refuse(reader, "an attribute is numeric, real, integer, string, date or a list of values in braces");
 }
 
 static void read_row(ArffReader *reader) {
   SheetBuilder *builder = reader->builder;
   Sheet *sheet = builder->sheet;
-  if (peek(reader) == '{') refuse(reader, "sparse rows are not supported; convert the file with Weka's SparseToNonSparse");
+  if (peek(reader) == '{')
+    refuse(reader, "sparse rows are not supported; convert the file with Weka's SparseToNonSparse");
   for (Column *column = sheet->columns.at; column < sheet->columns.at + sheet->columns.count; column++) {
-    if (column > sheet->columns.at && !accept(reader, ',')) refuse(reader, "this row has fewer values than there are attributes; complete or remove it");
+    if (column > sheet->columns.at && !accept(reader, ','))
+      refuse(reader, "this row has fewer values than there are attributes; complete or remove it");
     Slice text = take_token(reader, ",%");
     uint32_t code = names_add(&column->texts, text);
-    if (column->declared && code >= column->declared && !is_missing(text)) refuse(reader, "the value before this point is not one that its @attribute lists; correct one of the two");
+    if (column->declared && code >= column->declared && !is_missing(text))
+      refuse(reader, "the value before this point is not one that its @attribute lists; correct one of the two");
     cells_append(builder->scope, &column->cells, sheet->lines.count, code);
   }
   accept(reader, ',');
-  if (peek(reader) != '\n') refuse(reader, "this row has more values than there are attributes; give a row's weight as an attribute");
+  if (peek(reader) != '\n')
+    refuse(reader, "this row has more values than there are attributes; give a row's weight as an attribute");
   PUSH(builder->scope, sheet->lines, builder->input->line);
 }
 
@@ -93,6 +100,7 @@ void read_arff(SheetBuilder *builder) {
     in_rows = slice_is(keyword, "@data");
     if (!builder->sheet->header_line) builder->sheet->header_line = builder->input->line;
     if (slice_is(keyword, "@attribute")) read_attribute(&reader);
-    else if (!in_rows && !slice_is(keyword, "@relation")) refuse(&reader, "expected @attribute or @data before this point");
+    else if (!in_rows && !slice_is(keyword, "@relation"))
+      refuse(&reader, "expected @attribute or @data before this point");
   }
 }

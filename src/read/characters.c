@@ -11,8 +11,9 @@ typedef struct {
 
 /* Each is a list of first and last characters. */
 static const char *const named_classes[][2] = {
-    {"digit", "09"}, {"word", "09AZ__az"}, {"space", "\t\r  "}, {"alpha", "AZaz"}, {"alnum", "09AZaz"}, {"upper", "AZ"}, {"lower", "az"},
-    {"punct", "!/:@[`{~"}, {"blank", "\t\t  "}, {"cntrl", "\x01\x1f\x7f\x7f"}, {"graph", "!~"}, {"print", " ~"}, {"xdigit", "09AFaf"}};
+    {"digit", "09"}, {"word", "09AZ__az"}, {"space", "\t\r  "},   {"alpha", "AZaz"},   {"alnum", "09AZaz"},
+    {"upper", "AZ"}, {"lower", "az"},      {"punct", "!/:@[`{~"}, {"blank", "\t\t  "}, {"cntrl", "\x01\x1f\x7f\x7f"},
+    {"graph", "!~"}, {"print", " ~"},      {"xdigit", "09AFaf"}};
 
 static void add_complement(Scope *scope, Ranges *to, Ranges ranges) {
   uint32_t next = 0;
@@ -31,10 +32,13 @@ static void add_named(Class *class, const char *ends, bool negated) {
 
 static _Noreturn void refuse_escape(Scanner *scanner, size_t start, char letter) {
   const char *name = is_digit(letter) || letter == 'k' || letter == 'g' ? "a back-reference"
-                     : strchr("bB", letter) ? "a word boundary" : strchr("pP", letter) ? "a Unicode property"
-                     : strchr("AzZG", letter) ? "an anchor other than ^ and $" : NULL;
+                     : strchr("bB", letter)                             ? "a word boundary"
+                     : strchr("pP", letter)                             ? "a Unicode property"
+                     : strchr("AzZG", letter)                           ? "an anchor other than ^ and $"
+                                                                        : NULL;
   if (name) SCAN_FAIL(scanner, start, "\\%c is %s, which is not supported", letter, name);
-  if (letter == 'x' || letter == 'u') SCAN_FAIL(scanner, start, "write a character's code as \\xHH or \\u{H...}, up to 10FFFF and no surrogate");
+  if (letter == 'x' || letter == 'u')
+    SCAN_FAIL(scanner, start, "write a character's code as \\xHH or \\u{H...}, up to 10FFFF and no surrogate");
   SCAN_FAIL(scanner, start, "the escape \\%c is not supported; write \\\\ for a backslash", letter);
 }
 
@@ -49,7 +53,13 @@ static uint32_t take_member(Class *class) {
     char letter = rest.at[0];
     const char *named = strchr("dwsDWS", letter);
     character = slice_take(&rest);
-    if (named) add_named(class, named_classes[(letter | 32) == 'd' ? 0 : (letter | 32) == 'w' ? 1 : 2][1], letter < 'a'), character = NONE;
+    if (named)
+      add_named(class,
+                named_classes[(letter | 32) == 'd'   ? 0
+                              : (letter | 32) == 'w' ? 1
+                                                     : 2][1],
+                letter < 'a'),
+          character = NONE;
     else if (letter == 'f' || letter == 'v') character = letter == 'f' ? '\f' : '\v';
     else if (is_letter(letter) || is_digit(letter)) refuse_escape(scanner, start, letter);
   }
@@ -63,14 +73,18 @@ static bool take_posix_class(Class *class) {
   if (at[0] != '[' || !at[1] || !strchr(":.=", at[1])) return false;
   size_t size = strcspn(at + 2, "]");
   if (!size || at[1 + size] != at[1] || !at[2 + size]) return false;
-  if (at[1] != ':') SCAN_FAIL(scanner, scanner->at, "%s is not supported; list the characters", at[1] == '.' ? "a collating element" : "an equivalence class");
+  if (at[1] != ':')
+    SCAN_FAIL(scanner, scanner->at, "%s is not supported; list the characters",
+              at[1] == '.' ? "a collating element" : "an equivalence class");
   for (size_t i = 0; i < LENGTH(named_classes); i++) {
     if (!slice_equal((Slice){at + 2, size - 1}, slice_of(named_classes[i][0]))) continue;
     add_named(class, named_classes[i][1], false);
     scanner->at += size + 3;
     return true;
   }
-  SCAN_FAIL(scanner, scanner->at, "there is no class %.*s; try alpha, digit, alnum, upper, lower, space, punct or xdigit", SHOWN(((Slice){at, size + 3})));
+  SCAN_FAIL(scanner, scanner->at,
+            "there is no class %.*s; try alpha, digit, alnum, upper, lower, space, punct or xdigit",
+            SHOWN(((Slice){at, size + 3})));
 }
 
 static void add_written(Class *class, Range range) {
@@ -92,7 +106,8 @@ static bool take_brackets(Class *class) {
     bool spans = text[scanner->at] == '-' && text[scanner->at + 1] && text[scanner->at + 1] != ']';
     scanner->at += spans;
     range.last = spans ? take_member(class) : range.first;
-    if (range.last < range.first || range.last == NONE) SCAN_FAIL(scanner, from, "a range goes from one character up to another; put a plain - last");
+    if (range.last < range.first || range.last == NONE)
+      SCAN_FAIL(scanner, from, "a range goes from one character up to another; put a plain - last");
     add_written(class, range);
   }
   scanner->at++;
@@ -109,7 +124,8 @@ static void add_other_cases(Class *class) {
 }
 
 static const Node *ranges_node(Scanner *scanner, Ranges ranges) {
-  const Node *node = node_leaf(scanner->maker, TEXT, ranges.count ? (Slice){(const char *)ranges.at, ranges.count * sizeof(Range)} : NO_BYTES);
+  const Node *node = node_leaf(
+      scanner->maker, TEXT, ranges.count ? (Slice){(const char *)ranges.at, ranges.count * sizeof(Range)} : NO_BYTES);
   scope_release(scanner->scope, ranges.at);
   return node;
 }
@@ -129,12 +145,14 @@ const Node *parse_characters(Scanner *scanner, bool any_case) {
   }
   size_t plain = class.matched.count;
   if (any_case) add_other_cases(&class);
-  for (size_t i = plain; i < class.matched.count && plain == class.written.count - (i - plain); i++) PUSH(scanner->scope, class.written, class.matched.at[i]);
+  for (size_t i = plain; i < class.matched.count && plain == class.written.count - (i - plain); i++)
+    PUSH(scanner->scope, class.written, class.matched.at[i]);
   Ranges matched = negated ? (Ranges){0} : class.matched;
   if (negated) add_complement(scanner->scope, &matched, class.matched);
   ranges_normalise(&matched);
   ranges_normalise(&class.written);
-  const Node *node = NODE(scanner->maker, CHARACTERS, BYTES_OF(literal), negated ? NULL : ranges_node(scanner, class.written), ranges_node(scanner, matched));
+  const Node *node = NODE(scanner->maker, CHARACTERS, BYTES_OF(literal),
+                          negated ? NULL : ranges_node(scanner, class.written), ranges_node(scanner, matched));
   return literal ? scan_mark(scanner, start, node) : node;
 }
 

@@ -36,7 +36,8 @@ static void sample_cell(void *data, size_t size, void *context) {
   Shape *shape = &sample->shapes[sample->count];
   shape->cells++;
   shape->filled += size > 0;
-  if (size && size < 1000 && sample->count < TITLE_RECORDS && !shape->hinted) shape->hinted = names_find(sample->hints, slice_fold(sample->scope, (Slice){data, size})) != NONE;
+  if (size && size < 1000 && sample->count < TITLE_RECORDS && !shape->hinted)
+    shape->hinted = names_find(sample->hints, slice_fold(sample->scope, (Slice){data, size})) != NONE;
 }
 
 static void sample_record(int end, void *context) {
@@ -58,14 +59,16 @@ static Layout layout_with(Scope *scope, Slice start, char separator, const Names
   Sample sample = {.scope = scope, .hints = hints};
   struct csv_parser *parser = new_parser(scope, separator);
   for (size_t at = 0; at < start.size && sample.count < SAMPLED_RECORDS; at += 1024)
-    if (!csv_parse(parser, start.at + at, MIN(start.size - at, 1024), sample_cell, sample_record, &sample)) fail(scope, KII_MEMORY_LIMIT, "out of memory");
+    if (!csv_parse(parser, start.at + at, MIN(start.size - at, 1024), sample_cell, sample_record, &sample))
+      fail(scope, KII_MEMORY_LIMIT, "out of memory");
   Layout best = {separator, 0, 0};
   for (size_t h = 0; h < MIN(sample.count, TITLE_RECORDS); h++) {
     Shape header = sample.shapes[h];
     size_t alike = 0;
     for (size_t r = h; r < sample.count; r++) alike += sample.shapes[r].cells == header.cells;
     bool title = header.filled == 1 && header.cells > 1 && h + 1 < sample.count && sample.shapes[h + 1].filled > 1;
-    size_t score = (title || (header.cells == 1 && !header.hinted) ? 0 : 1 + alike + (header.cells > 1)) + (header.hinted && !title ? 1000 : 0);
+    size_t score = (title || (header.cells == 1 && !header.hinted) ? 0 : 1 + alike + (header.cells > 1)) +
+                   (header.hinted && !title ? 1000 : 0);
     if (score > best.score) best = (Layout){separator, h, score};
   }
   return best;
@@ -84,13 +87,15 @@ static Layout find_layout(Input *input, const Names *hints) {
 
 typedef struct {
   SheetBuilder builder;
-  size_t titles;  /* records still to skip */
-  size_t cell;    /* of the present record */
-  uint32_t line;  /* where that began; 0 between records */
+  size_t titles; /* records still to skip */
+  size_t cell;   /* of the present record */
+  uint32_t line; /* where that began; 0 between records */
   bool filled, in_rows;
 } CsvReader;
 
-static Position record_position(const CsvReader *reader, size_t cell) { return (Position){reader->builder.input->name, reader->line, (uint32_t)cell + 1}; }
+static Position record_position(const CsvReader *reader, size_t cell) {
+  return (Position){reader->builder.input->name, reader->line, (uint32_t)cell + 1};
+}
 
 Column *sheet_add_column(SheetBuilder *builder, Slice name) {
   Sheet *sheet = builder->sheet;
@@ -99,9 +104,12 @@ Column *sheet_add_column(SheetBuilder *builder, Slice name) {
   if (!name.size) text_format(&numbered, "column%u", at.column);
   else text_add(&numbered, name);
   name = text_slice(&numbered);
-  if (sheet->columns.count == COLUMN_LIMIT) fail_at(builder->scope, at, "the table has more than %d columns, which is the limit", COLUMN_LIMIT);
+  if (sheet->columns.count == COLUMN_LIMIT)
+    fail_at(builder->scope, at, "the table has more than %d columns, which is the limit", COLUMN_LIMIT);
   if (!names_add_new(&sheet->folded, slice_fold(builder->input->scope, name)))
-    fail_at(builder->scope, at, "two columns are named '%.*s', letter case aside; rename one, or add a header if there is none", SHOWN(name));
+    fail_at(builder->scope, at,
+            "two columns are named '%.*s', letter case aside; rename one, or add a header if there is none",
+            SHOWN(name));
   PUSH(builder->scope, sheet->columns, {.name = name, .texts.scope = builder->scope});
   return &sheet->columns.at[sheet->columns.count - 1];
 }
@@ -125,7 +133,10 @@ static void take_cell(void *data, size_t size, void *context) {
   reader->filled = true;
   if (reader->titles) return;
   if (reader->in_rows && cell >= columns)
-    fail_at(builder->scope, record_position(reader, cell), "this row has more cells than the %zu of the header on line %u; put a cell that holds the separator in quotes", columns, builder->sheet->header_line);
+    fail_at(
+        builder->scope, record_position(reader, cell),
+        "this row has more cells than the %zu of the header on line %u; put a cell that holds the separator in quotes",
+        columns, builder->sheet->header_line);
   for (size_t c = reader->in_rows ? 0 : columns; c <= cell; c++) {
     if (reader->in_rows) store_cell(builder, c, c == cell ? text : NO_BYTES);
     else sheet_add_column(builder, c == cell ? text : NO_BYTES);
@@ -138,7 +149,9 @@ static void take_record(int end, void *context) {
   (void)end;
   if (reader->filled && reader->in_rows) {
     if (reader->cell < sheet->columns.count)
-      fail_at(reader->builder.scope, record_position(reader, reader->cell), "this row has %zu cell%s, but the header on line %u has %zu; complete or remove it", reader->cell, reader->cell > 1 ? "s" : "", sheet->header_line, sheet->columns.count);
+      fail_at(reader->builder.scope, record_position(reader, reader->cell),
+              "this row has %zu cell%s, but the header on line %u has %zu; complete or remove it", reader->cell,
+              reader->cell > 1 ? "s" : "", sheet->header_line, sheet->columns.count);
     PUSH(reader->builder.scope, sheet->lines, reader->line);
   } else if (reader->filled && !reader->titles--) {
     reader->titles = 0;
@@ -157,9 +170,12 @@ static void read_csv(SheetBuilder builder, const Names *hints) {
   for (Slice line; input_line(input, &line);) {
     if (!reader.line && !slice_trim(line).size) continue;
     if (!reader.line) reader.line = input->line;
-    if (csv_parse(parser, line.at, line.size + 1, take_cell, take_record, &reader) <= line.size) fail(builder.scope, KII_MEMORY_LIMIT, "out of memory");
+    if (csv_parse(parser, line.at, line.size + 1, take_cell, take_record, &reader) <= line.size)
+      fail(builder.scope, KII_MEMORY_LIMIT, "out of memory");
   }
-  if (reader.line) fail_at(builder.scope, record_position(&reader, reader.cell), "a quoted cell begins here and never ends; close it with \"");
+  if (reader.line)
+    fail_at(builder.scope, record_position(&reader, reader.cell),
+            "a quoted cell begins here and never ends; close it with \"");
 }
 
 const Node *read_sheet(Maker *maker, Input *input, const Names *hints) {
@@ -169,7 +185,8 @@ const Node *read_sheet(Maker *maker, Input *input, const Names *hints) {
   builder.sheet->folded.scope = builder.scope;
   if (is_arff(input_peek(input))) read_arff(&builder);
   else read_csv(builder, hints);
-  if (!builder.sheet->columns.count) fail_at(builder.scope, (Position){input->name, 1, 1}, "the table is empty; it needs at least a header");
+  if (!builder.sheet->columns.count)
+    fail_at(builder.scope, (Position){input->name, 1, 1}, "the table is empty; it needs at least a header");
   fingerprint_mix(&input->print, (uint64_t)builder.sheet->header_line << 8 | (unsigned char)builder.sheet->separator);
   return input_finish(input, maker, SHEET, payload);
 }

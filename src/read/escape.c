@@ -2,7 +2,11 @@
 #include "base/bits.h"
 #include "read/input.h"
 
-static uint32_t hex_digit(char c) { return is_digit(c) ? (uint32_t)(c - '0') : (c | 32) >= 'a' && (c | 32) <= 'f' ? (uint32_t)((c | 32) - 'a' + 10) : NONE; }
+static uint32_t hex_digit(char c) {
+  return is_digit(c)                          ? (uint32_t)(c - '0')
+         : (c | 32) >= 'a' && (c | 32) <= 'f' ? (uint32_t)((c | 32) - 'a' + 10)
+                                              : NONE;
+}
 
 uint32_t take_escape(Slice *text) {
   static const char escaped[] = "nrt", plain[] = "\n\r\t";
@@ -12,8 +16,11 @@ uint32_t take_escape(Slice *text) {
     character = (uint32_t)plain[simple - escaped];
     at++;
   } else if (end - at >= 3 && (at[0] == 'u' || at[0] == 'x') && at[1] == '{') {
-    for (at += 2; at < end && hex_digit(*at) != NONE && character <= 0x10ffff; at++) character = character * 16 + hex_digit(*at);
-    if (at == end || at == text->at + 2 || *at++ != '}' || character > 0x10ffff || (character >= 0xd800 && character <= 0xdfff)) return NONE;
+    for (at += 2; at < end && hex_digit(*at) != NONE && character <= 0x10ffff; at++)
+      character = character * 16 + hex_digit(*at);
+    if (at == end || at == text->at + 2 || *at++ != '}' || character > 0x10ffff ||
+        (character >= 0xd800 && character <= 0xdfff))
+      return NONE;
   } else if (end - at >= 3 && at[0] == 'x' && hex_digit(at[1]) != NONE && hex_digit(at[2]) != NONE) {
     character = hex_digit(at[1]) * 16 + hex_digit(at[2]);
     at += 3;

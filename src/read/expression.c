@@ -36,7 +36,8 @@ static const Node *parse_operand(Scanner *scanner) {
   else if (scan_keyword(scanner, "near")) node = parse_near(scanner);
   else if (scan_keyword(scanner, "revcomp")) node = NODE(maker, REVCOMP, NO_BYTES, parse_bracketed(scanner));
   else if (scan_peek(scanner) == '"') node = node_leaf(maker, NAMED, scan_name(scanner, "a name", "")->bytes);
-  else if (scan_look(scanner).size && !is_reserved(scan_look(scanner))) node = node_leaf(maker, NAMED, scan_name(scanner, "a name", "&|~(),/=<>")->bytes);
+  else if (scan_look(scanner).size && !is_reserved(scan_look(scanner)))
+    node = node_leaf(maker, NAMED, scan_name(scanner, "a name", "&|~(),/=<>")->bytes);
   else scan_expected(scanner, "a language: /regex/, words, automaton, near, revcomp or a name");
   scanner->depth--;
   return scan_mark(scanner, start, node);
@@ -74,7 +75,8 @@ const Node *parse_selector(Scanner *scanner) {
   if (comparison < 0) scan_expected(scanner, "=, !=, <, <=, > or >=");
   const Node *value = parse_selector_name(scanner, "a value", "[]\"");
   scan_expect(scanner, "]");
-  return scan_mark(scanner, start, NODE(scanner->maker, SELECTOR, VALUE_BYTES(Comparison, (Comparison)comparison), feature, value));
+  return scan_mark(scanner, start,
+                   NODE(scanner->maker, SELECTOR, VALUE_BYTES(Comparison, (Comparison)comparison), feature, value));
 }
 
 static const Node *parse_measure(Scanner *scanner) {
@@ -130,7 +132,8 @@ static const Node *parse_optimum(Scanner *scanner, int direction) {
   size_t start = scan_offset(scanner);
   Ratio margin = within ? scan_number(scanner) : (Ratio){0, 1};
   bool percent = within && scan_symbol(scanner, "%");
-  if (margin.top < 0) SCAN_FAIL(scanner, start, "a margin cannot be negative; it is how much worse than the optimum a solution may be");
+  if (margin.top < 0)
+    SCAN_FAIL(scanner, start, "a margin cannot be negative; it is how much worse than the optimum a solution may be");
   return NODE(scanner->maker, OPTIMUM, BYTES_OF(percent), sum, node_leaf(scanner->maker, NUMBER, BYTES_OF(margin)));
 }
 
@@ -138,7 +141,8 @@ static const Node *parse_pareto(Scanner *scanner) {
   Nodes sums = {0};
   scan_expect(scanner, "(");
   do {
-    if (sums.count == FRONT_WIDTH_LIMIT) SCAN_FAIL(scanner, scanner->at, "`pareto` takes at most %d sums", FRONT_WIDTH_LIMIT);
+    if (sums.count == FRONT_WIDTH_LIMIT)
+      SCAN_FAIL(scanner, scanner->at, "`pareto` takes at most %d sums", FRONT_WIDTH_LIMIT);
     PUSH(scanner->scope, sums, parse_sum(scanner, scan_choice(scanner, directions) ? -1 : 1));
   } while (scan_symbol(scanner, ","));
   scan_expect(scanner, ")");
@@ -146,16 +150,19 @@ static const Node *parse_pareto(Scanner *scanner) {
 }
 
 static const Node *parse_stage(Scanner *scanner) {
-  static const char *const stages = "a preference: min, max, pareto, minimal, maximal, general, specific, dictionary, lef, pairs or `A over B`";
+  static const char *const stages =
+      "a preference: min, max, pareto, minimal, maximal, general, specific, dictionary, lef, pairs or `A over B`";
   size_t start = scan_offset(scanner);
   int choice = scan_one_of(scanner, directions);
   if (choice >= 0) return parse_optimum(scanner, choice);
   if (scan_keyword(scanner, "pareto")) return parse_pareto(scanner);
   if (scan_keyword(scanner, "pairs")) return NODE(scanner->maker, PAIRS, NO_BYTES, parse_regex(scanner, true));
-  if ((choice = scan_one_of(scanner, order_words)) >= 0) return node_leaf(scanner->maker, ORDER, VALUE_BYTES(OrderKind, (OrderKind)choice));
+  if ((choice = scan_one_of(scanner, order_words)) >= 0)
+    return node_leaf(scanner->maker, ORDER, VALUE_BYTES(OrderKind, (OrderKind)choice));
   if (!scan_peek(scanner) || is_reserved(scan_look(scanner))) scan_expected(scanner, stages);
   const Node *first = parse_language(scanner);
-  if (first->kind == NAMED && !slice_is(scan_look(scanner), "over")) scanner->at = start, scan_expected(scanner, stages);
+  if (first->kind == NAMED && !slice_is(scan_look(scanner), "over"))
+    scanner->at = start, scan_expected(scanner, stages);
   scan_expect(scanner, "over");
   return NODE(scanner->maker, PAIRS, NO_BYTES, NODE(scanner->maker, PRODUCT, NO_BYTES, first, parse_language(scanner)));
 }
@@ -171,7 +178,8 @@ const Node *parse_preference(Scanner *scanner) {
 }
 
 bool is_reserved(Slice name) {
-  static const char *const own[] = {"over", "then", "item", "consistent", "min", "max", "pareto", "pairs", "within", NULL};
+  static const char *const own[] = {"over", "then",   "item",  "consistent", "min",
+                                    "max",  "pareto", "pairs", "within",     NULL};
   const char *const *lists[] = {own, order_words, measure_words};
   for (size_t l = 0; l < LENGTH(lists); l++)
     for (const char *const *word = lists[l]; *word; word++)

@@ -24,7 +24,9 @@ static bool read_chunk(Input *input, Text *to) {
   } else {
     ssize_t got = 0;
     while ((got = read(input->descriptor, room, size)) < 0 && errno == EINTR) scope_poll(input->scope);
-    if (got < 0) fail_at(input->scope, (Position){input->name, input->line + 1, 1}, "cannot read this file: %s", strerrordesc_np(errno));
+    if (got < 0)
+      fail_at(input->scope, (Position){input->name, input->line + 1, 1}, "cannot read this file: %s",
+              strerrordesc_np(errno));
     size = (size_t)got;
   }
   to->size += size;
@@ -34,7 +36,8 @@ static bool read_chunk(Input *input, Text *to) {
 static void convert(Input *input, const char *encoding) {
   Text raw = {.scope = input->scope}, converted = {.scope = input->scope};
   iconv_t converter = iconv_open("UTF-8", encoding);
-  if ((intptr_t)converter == -1) fail(input->scope, KII_BAD_INPUT, "the encoding '%s' is not known; `iconv --list` shows those that are", encoding);
+  if ((intptr_t)converter == -1)
+    fail(input->scope, KII_BAD_INPUT, "the encoding '%s' is not known; `iconv --list` shows those that are", encoding);
   scope_defer(input->scope, close_converter, converter);
   while (read_chunk(input, &raw)) {}
   size_t room = 4 * raw.size;
@@ -43,7 +46,8 @@ static void convert(Input *input, const char *encoding) {
   input->descriptor = -1;
   input->source = (Slice){converted.at, (size_t)(to - converted.at)};
   if (!valid)
-    fail_at(input->scope, text_position((Position){input->name, 1, 1}, input->source, SIZE_MAX), "this is not valid %s; name the file's real encoding with --encoding", encoding);
+    fail_at(input->scope, text_position((Position){input->name, 1, 1}, input->source, SIZE_MAX),
+            "this is not valid %s; name the file's real encoding with --encoding", encoding);
 }
 
 static Input *new_input(Scope *parent, const char *name, Slice bytes) {
@@ -61,15 +65,18 @@ Input *input_from_memory(Scope *scope, const char *name, Slice bytes, const char
 
 Input *input_open(Scope *scope, const kii_source *source, Slice path, Position at) {
   for (const kii_file *file = source->files; file && file < source->files + source->file_count; file++)
-    if (slice_equal(slice_of(file->name), path)) return input_from_memory(scope, file->name, (Slice){file->size ? file->data : "", file->size}, source->encoding);
+    if (slice_equal(slice_of(file->name), path))
+      return input_from_memory(scope, file->name, (Slice){file->size ? file->data : "", file->size}, source->encoding);
   if (source->sealed) fail_at(scope, at, "the file '%.*s' was not sent; add it to `files`", SHOWN(path));
   Text full = {.scope = scope};
-  if (source->directory && *source->directory && (!path.size || path.at[0] != '/')) text_format(&full, "%s/", source->directory);
+  if (source->directory && *source->directory && (!path.size || path.at[0] != '/'))
+    text_format(&full, "%s/", source->directory);
   text_add(&full, path);
   Input *input = new_input(scope, text_slice(&full).at, NO_BYTES);
   input->descriptor = open(input->name, O_RDONLY | O_CLOEXEC);
   if (input->descriptor < 0)
-    fail_at(scope, at, "cannot open '%s': %s%s", input->name, strerrordesc_np(errno), at.line ? "; a path is relative to the file that names it" : "");
+    fail_at(scope, at, "cannot open '%s': %s%s", input->name, strerrordesc_np(errno),
+            at.line ? "; a path is relative to the file that names it" : "");
   scope_defer(input->scope, close_descriptor, scope_copy(scope, input, sizeof *input));
   if (source->encoding) convert(input, source->encoding);
   return input;
@@ -84,12 +91,14 @@ static void check_text(Input *input) {
   if (!bad && !zero) return;
   text.size = (size_t)((zero ? zero : bad) - text.at);
   fail_at(input->scope, text_position((Position){input->name, input->line + 1, 1}, text, SIZE_MAX),
-          "this is not UTF-8 text; save the file as UTF-8, or name its encoding, as in --encoding latin1 or --encoding utf-16");
+          "this is not UTF-8 text; save the file as UTF-8, or name its encoding, as in --encoding latin1 or --encoding "
+          "utf-16");
 }
 
 /* A carriage return with no line feed after it is a line end too. */
 static void mend_returns(Text *buffer, size_t from) {
-  for (char *at = buffer->at + from, *end = buffer->at + buffer->size; (at = memchr(at, '\r', (size_t)(end - at))) && at + 1 < end; at++)
+  for (char *at = buffer->at + from, *end = buffer->at + buffer->size;
+       (at = memchr(at, '\r', (size_t)(end - at))) && at + 1 < end; at++)
     if (at[1] != '\n') *at = '\n';
 }
 
@@ -98,7 +107,9 @@ static void refill(Input *input) {
   if (buffer->size) memmove(buffer->at, buffer->at + input->checked, buffer->size -= input->checked);
   const char *end = NULL;
   for (size_t from = 0; !end && !input->ended; from = buffer->size - (buffer->size > 0)) {
-    if (buffer->size > LINE_LIMIT) fail_at(input->scope, (Position){input->name, input->line + 1, 1}, "this line is longer than %d MB, which is the limit", LINE_LIMIT >> 20);
+    if (buffer->size > LINE_LIMIT)
+      fail_at(input->scope, (Position){input->name, input->line + 1, 1},
+              "this line is longer than %d MB, which is the limit", LINE_LIMIT >> 20);
     input->ended = !read_chunk(input, buffer);
     if (input->ended && buffer->size) text_put(buffer, "\n");
     mend_returns(buffer, from);
@@ -118,7 +129,8 @@ Slice input_peek(Input *input) {
 bool input_line(Input *input, Slice *line) {
   *line = input_peek(input);
   if (!line->size) return false;
-  if (input->line == UINT32_MAX - 1) fail_at(input->scope, (Position){input->name, input->line, 1}, "the file has too many lines");
+  if (input->line == UINT32_MAX - 1)
+    fail_at(input->scope, (Position){input->name, input->line, 1}, "the file has too many lines");
   char *start = input->buffer.at + input->next;
   line->size = (size_t)((char *)rawmemchr(start, '\n') - start);
   input->next += line->size + 1;
@@ -140,7 +152,8 @@ Position input_position(const Input *input, Slice line, const char *at) {
 }
 
 const Node *input_finish(Input *input, Maker *maker, Kind kind, Payload *payload) {
-  const Node *node = node_adopt(maker, kind, node_leaf(maker, TEXT, slice_of(input->name)), BYTES_OF(input->print), payload);
+  const Node *node =
+      node_adopt(maker, kind, node_leaf(maker, TEXT, slice_of(input->name)), BYTES_OF(input->print), payload);
   scope_close(input->scope);
   return node;
 }

@@ -15,7 +15,7 @@ typedef struct Input {
   const char *name;
   uint32_t line; /* the number of the latest line */
   int descriptor;
-  Slice source;  /* what is left of a file in memory */
+  Slice source; /* what is left of a file in memory */
   Text buffer;
   size_t next, checked; /* in the buffer: the next line, and the end of the whole lines */
   bool ended;

@@ -19,7 +19,8 @@ static const char *read_name(LinesReader *reader, Slice line, const char *at, ui
     Text quoted = {.scope = reader->input->scope};
     Slice rest = {at, (size_t)(line.at + line.size - at)};
     if (!take_quoted(&rest, &quoted) || !is_separator(*rest.at))
-      fail_at(reader->scope, input_position(reader->input, line, at), "this quoted item does not end before a blank or a comma; close it with \"");
+      fail_at(reader->scope, input_position(reader->input, line, at),
+              "this quoted item does not end before a blank or a comma; close it with \"");
     *item = quoted.size ? names_add(&reader->lines->items, text_slice(&quoted)) : NONE;
     scope_release(quoted.scope, quoted.at);
     return rest.at;
@@ -88,7 +89,8 @@ const Node *read_words(Maker *maker, Input *input) {
     characters_add(seen, (Slice){all.at + start, all.size - start});
     if (all.size > start) PUSH(all.scope, words->list, {NULL, all.size - start});
   }
-  for (size_t i = 0, start = 0; i < words->list.count; start += words->list.at[i++].size) words->list.at[i].at = all.at + start;
+  for (size_t i = 0, start = 0; i < words->list.count; start += words->list.at[i++].size)
+    words->list.at[i].at = all.at + start;
   words->characters = characters_ranges(all.scope, seen);
   return input_finish(input, maker, WORDS, payload);
 }

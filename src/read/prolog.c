@@ -31,7 +31,8 @@ static Token parse_token(Scanner *scanner) {
     size_t run = strspn(at, "0123456789.eE+-");
     for (text.size = MIN(run, 100); !is_decimal(text, '.') || at[text.size - 1] == '.';) text.size--;
   }
-  if (!text.size) scan_expected(scanner, first == '!' ? "a goal (a cut is not supported)" : "a name, a variable or a number");
+  if (!text.size)
+    scan_expected(scanner, first == '!' ? "a goal (a cut is not supported)" : "a name, a variable or a number");
   scanner->at += text.size;
   return (Token){text, first == '_' || (first >= 'A' && first <= 'Z')};
 }
@@ -45,7 +46,9 @@ static const Goal *parse_simple(Scanner *scanner) {
   static const struct {
     const char *symbol;
     Comparison comparison;
-  } comparisons[] = {{"=:=", IS}, {"=\\=", IS_NOT}, {"\\==", IS_NOT}, {"\\=", IS_NOT}, {"=<", AT_MOST}, {"<=", AT_MOST}, {">=", AT_LEAST}, {"==", IS}, {"=", IS}, {"<", BELOW}, {">", ABOVE}};
+  } comparisons[] = {{"=:=", IS},     {"=\\=", IS_NOT}, {"\\==", IS_NOT}, {"\\=", IS_NOT},
+                     {"=<", AT_MOST}, {"<=", AT_MOST},  {">=", AT_LEAST}, {"==", IS},
+                     {"=", IS},       {"<", BELOW},     {">", ABOVE}};
   Goal *goal = new_goal(scanner, CALL);
   Token first = parse_token(scanner);
   for (size_t i = 0; i < LENGTH(comparisons); i++) {
@@ -56,7 +59,8 @@ static const Goal *parse_simple(Scanner *scanner) {
     PUSH(scanner->scope, goal->arguments, parse_token(scanner));
     return goal;
   }
-  if (first.variable && skip_layout(scanner) != '(') scan_expected(scanner, "a comparison (arithmetic is not supported)");
+  if (first.variable && skip_layout(scanner) != '(')
+    scan_expected(scanner, "a comparison (arithmetic is not supported)");
   goal->name = first.text;
   if (!take(scanner, "(")) return goal;
   do PUSH(scanner->scope, goal->arguments, parse_token(scanner));
@@ -95,8 +99,10 @@ Clause *parse_clause(Scanner *scanner) {
   if (scan_peek(scanner) == ':') SCAN_FAIL(scanner, scanner->at, "a directive is not supported; remove it");
   Clause *clause = NEW(scanner->scope, Clause, 1);
   clause->head = parse_simple(scanner);
-  if (clause->head->kind != CALL) SCAN_FAIL(scanner, clause->head->offset, "a clause begins with its predicate, such as cup(X)");
+  if (clause->head->kind != CALL)
+    SCAN_FAIL(scanner, clause->head->offset, "a clause begins with its predicate, such as cup(X)");
   if (take(scanner, ":-")) clause->body = parse_goals(scanner, ANY_OF);
-  if (!take(scanner, ".")) scan_expected(scanner, clause->body ? "`,`, `;` or the `.` that ends the clause" : "`:-` or `.`");
+  if (!take(scanner, "."))
+    scan_expected(scanner, clause->body ? "`,`, `;` or the `.` that ends the clause" : "`:-` or `.`");
   return clause;
 }

@@ -5,7 +5,9 @@
 
 static Input *open_source(Scope *scope, const kii_source *source) {
   const char *name = source->name ? source->name : "<text>";
-  if (source->text) return input_from_memory(scope, name, (Slice){source->text, source->size ? source->size : strlen(source->text)}, NULL);
+  if (source->text)
+    return input_from_memory(scope, name, (Slice){source->text, source->size ? source->size : strlen(source->text)},
+                             NULL);
   if (!source->name) fail(scope, KII_BAD_INPUT, "the source has neither text nor the name of a file");
   kii_source own = *source;
   own.directory = NULL;
@@ -35,7 +37,8 @@ static void trim_raw(Scanner *scanner) {
     size += MAX(skipped, 1);
     left -= !skipped;
   }
-  while (continuation_at((Slice){scanner->raw.at + size, scanner->raw.size - size})) size += continuation_at((Slice){scanner->raw.at + size, scanner->raw.size - size});
+  while (continuation_at((Slice){scanner->raw.at + size, scanner->raw.size - size}))
+    size += continuation_at((Slice){scanner->raw.at + size, scanner->raw.size - size});
   scanner->raw.size = size;
 }
 
@@ -45,7 +48,8 @@ static const Node *finish_statement(Scanner *scanner, const Node *body) {
   return statement_make(scanner->maker, body, scanner->start.file, scanner->start.line, scanner->raw, &scanner->marks);
 }
 
-static const Node *read_statements(Maker *maker, const kii_source *given, const Node *(*parse)(Scanner *, size_t index)) {
+static const Node *read_statements(Maker *maker, const kii_source *given,
+                                   const Node *(*parse)(Scanner *, size_t index)) {
   Scope *scope = maker->scope, *temporary = scope_child(scope);
   kii_source source = *given;
   Input *input = open_source(scope, given);
@@ -71,14 +75,17 @@ static const Node *parse_problem_line(Scanner *scanner, size_t index) {
   return parse_statement(scanner);
 }
 
-const Node *read_problem(Maker *maker, const kii_source *source) { return read_statements(maker, source, parse_problem_line); }
+const Node *read_problem(Maker *maker, const kii_source *source) {
+  return read_statements(maker, source, parse_problem_line);
+}
 
 const Node *read_language(Maker *maker, const kii_source *source, bool pairs) {
   Input *input = open_source(maker->scope, source);
   Slice text = input_rest(input, maker->scope);
   Scanner scanner = scanner_at(maker, maker->scope, (Position){input->name, 1, 1}, text);
   scanner.source = source;
-  if (scanner.raw.size + 1 < text.size) SCAN_FAIL(&scanner, scanner.text.size, "a language is one line; end a line with \\ to continue it");
+  if (scanner.raw.size + 1 < text.size)
+    SCAN_FAIL(&scanner, scanner.text.size, "a language is one line; end a line with \\ to continue it");
   return finish_statement(&scanner, pairs ? parse_regex(&scanner, true) : parse_language(&scanner));
 }
 
@@ -88,7 +95,8 @@ static const Node *parse_terms(Scanner *scanner) {
   do {
     Nodes selectors = {0};
     bool empty = scan_keyword(scanner, "true");
-    while (!empty && (!selectors.count || scan_peek(scanner) == '[')) PUSH(scanner->scope, selectors, parse_selector(scanner));
+    while (!empty && (!selectors.count || scan_peek(scanner) == '['))
+      PUSH(scanner->scope, selectors, parse_selector(scanner));
     PUSH(scanner->scope, terms, scan_combine(scanner, LIST, selectors));
   } while (scan_keyword(scanner, "or"));
   return scan_combine(scanner, LIST, terms);
@@ -97,9 +105,13 @@ static const Node *parse_terms(Scanner *scanner) {
 static const Node *parse_model_line(Scanner *scanner, size_t index) {
   static const char *const keywords[] = {"feature", "group", "rule", "otherwise", NULL};
   if (!index) {
-    if (!scan_symbol(scanner, "kii-model")) SCAN_FAIL(scanner, 0, "this is not a model; `kii learn -o MODEL` writes one");
+    if (!scan_symbol(scanner, "kii-model"))
+      SCAN_FAIL(scanner, 0, "this is not a model; `kii learn -o MODEL` writes one");
     size_t at = scan_offset(scanner);
-    if (scan_count(scanner, UINT32_MAX) != MODEL_VERSION) SCAN_FAIL(scanner, at, "this model's format is not version %d; use the release of KII that wrote it, or a later one", MODEL_VERSION);
+    if (scan_count(scanner, UINT32_MAX) != MODEL_VERSION)
+      SCAN_FAIL(scanner, at,
+                "this model's format is not version %d; use the release of KII that wrote it, or a later one",
+                MODEL_VERSION);
     scan_expect(scanner, "class");
     return NODE(scanner->maker, CLASS_COLUMN, NO_BYTES, scan_name(scanner, "the column of classes", ""));
   }
@@ -109,18 +121,25 @@ static const Node *parse_model_line(Scanner *scanner, size_t index) {
   return NODE(scanner->maker, RULE, NO_BYTES, class, kind == 2 ? parse_terms(scanner) : NULL);
 }
 
-const Node *read_model(Maker *maker, const kii_source *source) { return read_statements(maker, source, parse_model_line); }
+const Node *read_model(Maker *maker, const kii_source *source) {
+  return read_statements(maker, source, parse_model_line);
+}
 
 const Node *read_hypothesis(Maker *maker, SpaceKind space, Slice text) {
   static const char *const name = "<hypothesis>";
   Scope *scope = maker->scope;
   input_rest(input_from_memory(scope, name, text, NULL), scope); /* only to check that it is UTF-8 */
-  Scanner scanner = {.scope = scope, .maker = maker, .start = {name, 1, 1}, .raw = text, .text = {scope_copy(scope, text.at, text.size), text.size}};
+  Scanner scanner = {.scope = scope,
+                     .maker = maker,
+                     .start = {name, 1, 1},
+                     .raw = text,
+                     .text = {scope_copy(scope, text.at, text.size), text.size}};
   Text string = {.scope = scope};
   Nodes items = {0};
   if (space >= CONJUNCTIONS) return finish_statement(&scanner, parse_terms(&scanner));
   if (space == SETS) {
-    for (scan_symbol(&scanner, "{}"); scan_peek(&scanner); scan_symbol(&scanner, ",")) PUSH(scope, items, scan_name(&scanner, "an item", ","));
+    for (scan_symbol(&scanner, "{}"); scan_peek(&scanner); scan_symbol(&scanner, ","))
+      PUSH(scope, items, scan_name(&scanner, "an item", ","));
     return finish_statement(&scanner, scan_combine(&scanner, LIST, items));
   }
   unescape_string(text, &string);
@@ -128,4 +147,6 @@ const Node *read_hypothesis(Maker *maker, SpaceKind space, Slice text) {
   return finish_statement(&scanner, node_leaf(maker, TEXT, text_slice(&string)));
 }
 
-const Node *read_table(Maker *maker, const kii_source *source, const Names *hints) { return read_sheet(maker, open_source(maker->scope, source), hints); }
+const Node *read_table(Maker *maker, const kii_source *source, const Names *hints) {
+  return read_sheet(maker, open_source(maker->scope, source), hints);
+}

@@ -23,9 +23,13 @@ static Piece parse_alternatives(Regex *regex);
 
 static char current(const Regex *regex) { return regex->scanner->text.at[regex->scanner->at]; }
 
-static bool take(Regex *regex, const char *text) { return current(regex) == text[0] && scan_symbol(regex->scanner, text); }
+static bool take(Regex *regex, const char *text) {
+  return current(regex) == text[0] && scan_symbol(regex->scanner, text);
+}
 
-static Piece plain(const Node *node, bool empty) { return (Piece){{node, node, node, node}, {empty, empty, empty, empty}, false}; }
+static Piece plain(const Node *node, bool empty) {
+  return (Piece){{node, node, node, node}, {empty, empty, empty, empty}, false};
+}
 
 static const Node *both_of(Regex *regex, Kind kind, const Node *a, const Node *b) {
   if (kind == EITHER && (a == regex->nothing || b == regex->nothing || a == b)) return a == regex->nothing ? b : a;
@@ -48,7 +52,9 @@ static Piece follow(Regex *regex, Piece a, Piece b) {
   return result;
 }
 
-static const Node *repeat_node(Regex *regex, const Node *body, Range times) { return NODE(regex->scanner->maker, REPEAT, BYTES_OF(times), body); }
+static const Node *repeat_node(Regex *regex, const Node *body, Range times) {
+  return NODE(regex->scanner->maker, REPEAT, BYTES_OF(times), body);
+}
 
 /* Only the first and the last round that match characters can use an anchor. Empty rounds make up the count. */
 static Piece repeat(Regex *regex, Piece body, Range times) {
@@ -58,10 +64,13 @@ static Piece repeat(Regex *regex, Piece body, Range times) {
     int start = place & AT_START, end = place & AT_END;
     uint32_t least = body.empty[start] || body.empty[end] ? 0 : times.first;
     result.empty[place] = !times.first || body.empty[place];
-    const Node *node = both_of(regex, EITHER, result.empty[place] ? regex->empty_word : regex->nothing, least <= 1 ? body.at[place] : regex->nothing);
+    const Node *node = both_of(regex, EITHER, result.empty[place] ? regex->empty_word : regex->nothing,
+                               least <= 1 ? body.at[place] : regex->nothing);
     if (times.last >= 2) {
-      const Node *middle = repeat_node(regex, body.at[0], (Range){MAX(least, 2) - 2, times.last == UNBOUNDED ? UNBOUNDED : times.last - 2});
-      node = both_of(regex, EITHER, node, both_of(regex, SEQUENCE, body.at[start], both_of(regex, SEQUENCE, middle, body.at[end])));
+      const Node *middle = repeat_node(
+          regex, body.at[0], (Range){MAX(least, 2) - 2, times.last == UNBOUNDED ? UNBOUNDED : times.last - 2});
+      node = both_of(regex, EITHER, node,
+                     both_of(regex, SEQUENCE, body.at[start], both_of(regex, SEQUENCE, middle, body.at[end])));
     }
     result.at[place] = node;
   }
@@ -70,20 +79,30 @@ static Piece repeat(Regex *regex, Piece body, Range times) {
 
 static Piece anchor(Regex *regex, int needed) {
   Piece piece = {.anchored = true};
-  for (int place = 0; place < PLACES; place++) piece.at[place] = (piece.empty[place] = place & needed) ? regex->empty_word : regex->nothing;
+  for (int place = 0; place < PLACES; place++)
+    piece.at[place] = (piece.empty[place] = place & needed) ? regex->empty_word : regex->nothing;
   return piece;
 }
 
 static Piece parse_group(Regex *regex, size_t start) {
-  static const char *const unsupported[][2] = {
-      {"?<=", "a look-behind"}, {"?<!", "a look-behind"}, {"?=", "a look-ahead that does not lead the regex"}, {"?!", "a look-ahead that does not lead the regex"},
-      {"?>", "an atomic group"}, {"?<", "a named group"}, {"?P", "a named group"}, {"?(", "a conditional"}, {"?#", "a comment"}, {"?", "this flag or kind of group"}};
+  static const char *const unsupported[][2] = {{"?<=", "a look-behind"},
+                                               {"?<!", "a look-behind"},
+                                               {"?=", "a look-ahead that does not lead the regex"},
+                                               {"?!", "a look-ahead that does not lead the regex"},
+                                               {"?>", "an atomic group"},
+                                               {"?<", "a named group"},
+                                               {"?P", "a named group"},
+                                               {"?(", "a conditional"},
+                                               {"?#", "a comment"},
+                                               {"?", "this flag or kind of group"}};
   bool any_case = regex->any_case;
   if (take(regex, "?i:")) regex->any_case = true;
   else if (take(regex, "?-i:")) regex->any_case = false;
   else if (!take(regex, "?:"))
     for (size_t i = 0; i < LENGTH(unsupported); i++)
-      if (take(regex, unsupported[i][0])) SCAN_FAIL(regex->scanner, start, "%s is not supported; combine regexes with & and ~ instead", unsupported[i][1]);
+      if (take(regex, unsupported[i][0]))
+        SCAN_FAIL(regex->scanner, start, "%s is not supported; combine regexes with & and ~ instead",
+                  unsupported[i][1]);
   Piece piece = parse_alternatives(regex);
   if (!take(regex, ")")) SCAN_FAIL(regex->scanner, start, "this group does not end; close it with )");
   regex->any_case = any_case;
@@ -91,8 +110,11 @@ static Piece parse_group(Regex *regex, size_t start) {
 }
 
 static const Node *parse_side(Regex *regex, const char *end) {
-  const Node *side = current(regex) && current(regex) != end[0] ? parse_characters(regex->scanner, regex->any_case) : NULL;
-  if (!take(regex, end)) SCAN_FAIL(regex->scanner, regex->scanner->at, "expected `%s`; a pair is <a:b>, with one character, a class or nothing on each side", end);
+  const Node *side =
+      current(regex) && current(regex) != end[0] ? parse_characters(regex->scanner, regex->any_case) : NULL;
+  if (!take(regex, end))
+    SCAN_FAIL(regex->scanner, regex->scanner->at,
+              "expected `%s`; a pair is <a:b>, with one character, a class or nothing on each side", end);
   return side;
 }
 
@@ -100,7 +122,9 @@ static const Node *parse_pair(Regex *regex) {
   Scanner *scanner = regex->scanner;
   size_t start = scanner->at;
   if (take(regex, "<=>")) return node_leaf(scanner->maker, EQUAL_PAIR, NO_BYTES);
-  if (!take(regex, "<")) SCAN_FAIL(scanner, start, "this regex reads pairs; write <a:b> for a beside b, <=> for equal characters, or <.:.> for any two");
+  if (!take(regex, "<"))
+    SCAN_FAIL(scanner, start,
+              "this regex reads pairs; write <a:b> for a beside b, <=> for equal characters, or <.:.> for any two");
   const Node *first = parse_side(regex, ":"), *second = parse_side(regex, ">");
   if (!first && !second) SCAN_FAIL(scanner, start, "a pair needs a character on at least one side");
   return NODE(scanner->maker, PAIR, NO_BYTES, first, second);
@@ -117,7 +141,8 @@ static Piece parse_atom(Regex *regex) {
   if (take(regex, "$")) return anchor(regex, AT_END);
   if (take(regex, "(")) return parse_group(regex, start);
   if (strchr("*+?", current(regex)) || at_count(regex))
-    SCAN_FAIL(regex->scanner, start, "there is nothing before this %c to repeat; write \\%c for the character", current(regex), current(regex));
+    SCAN_FAIL(regex->scanner, start, "there is nothing before this %c to repeat; write \\%c for the character",
+              current(regex), current(regex));
   return plain(regex->pairs ? parse_pair(regex) : parse_characters(regex->scanner, regex->any_case), false);
 }
 
@@ -128,14 +153,16 @@ static bool parse_quantifier(Regex *regex, Range *times) {
     scanner->at++;
     times->last = times->first = current(regex) == ',' ? 0 : scan_count(scanner, REPEAT_LIMIT);
     if (take(regex, ",")) times->last = is_digit(current(regex)) ? scan_count(scanner, REPEAT_LIMIT) : UNBOUNDED;
-    if (!take(regex, "}") || times->first > times->last) SCAN_FAIL(scanner, start, "a count is {n}, {n,} or {n,m}, where n is at most m");
+    if (!take(regex, "}") || times->first > times->last)
+      SCAN_FAIL(scanner, start, "a count is {n}, {n,} or {n,m}, where n is at most m");
   } else if (current(regex) && strchr("*+?", current(regex))) {
     *times = (Range){current(regex) == '+', current(regex) == '?' ? 1 : UNBOUNDED};
     scanner->at++;
   } else {
     return false;
   }
-  if (current(regex) == '+') SCAN_FAIL(scanner, start, "a possessive quantifier is not supported; to repeat a repeat, put it in parentheses");
+  if (current(regex) == '+')
+    SCAN_FAIL(scanner, start, "a possessive quantifier is not supported; to repeat a repeat, put it in parentheses");
   take(regex, "?"); /* a lazy quantifier matches the same whole strings */
   return true;
 }
@@ -155,7 +182,8 @@ static const Node *parse_look_ahead(Regex *regex, bool negated, size_t start) {
   Maker *maker = regex->scanner->maker;
   Piece ahead = parse_alternatives(regex);
   if (!take(regex, ")")) SCAN_FAIL(regex->scanner, start, "this group does not end; close it with )");
-  const Node *node = follow(regex, ahead, plain(NODE(maker, NOT, NO_BYTES, regex->nothing), true)).at[AT_START | AT_END];
+  const Node *node =
+      follow(regex, ahead, plain(NODE(maker, NOT, NO_BYTES, regex->nothing), true)).at[AT_START | AT_END];
   return negated ? NODE(maker, NOT, NO_BYTES, node) : node;
 }
 
@@ -214,7 +242,12 @@ static Piece parse_alternatives(Regex *regex) {
 }
 
 const Node *parse_regex(Scanner *scanner, bool pairs) {
-  Regex regex = {scanner, pairs, false, true, node_leaf(scanner->maker, EITHER, NO_BYTES), node_leaf(scanner->maker, SEQUENCE, NO_BYTES)};
+  Regex regex = {scanner,
+                 pairs,
+                 false,
+                 true,
+                 node_leaf(scanner->maker, EITHER, NO_BYTES),
+                 node_leaf(scanner->maker, SEQUENCE, NO_BYTES)};
   size_t start = scan_offset(scanner);
   if (!scan_symbol(scanner, "/")) scan_expected(scanner, "a regex between slashes");
   Piece piece = parse_alternatives(&regex);

@@ -1,6 +1,8 @@
 #include "read/scanner.h"
 
-Position scan_position(const Scanner *scanner, size_t offset) { return text_position(scanner->start, scanner->raw, offset); }
+Position scan_position(const Scanner *scanner, size_t offset) {
+  return text_position(scanner->start, scanner->raw, offset);
+}
 
 size_t scan_offset(Scanner *scanner) {
   while (is_blank(scanner->text.at[scanner->at])) scanner->at++;
@@ -32,7 +34,9 @@ Slice scan_look(Scanner *scanner) {
   return word;
 }
 
-bool scan_keyword(Scanner *scanner, const char *keyword) { return slice_is(scan_look(scanner), keyword) && (scanner->at += strlen(keyword)); }
+bool scan_keyword(Scanner *scanner, const char *keyword) {
+  return slice_is(scan_look(scanner), keyword) && (scanner->at += strlen(keyword));
+}
 
 int scan_one_of(Scanner *scanner, const char *const *keywords) {
   for (int i = 0; keywords[i]; i++)
@@ -44,7 +48,8 @@ int scan_comparison(Scanner *scanner) {
   static const struct {
     const char *symbol;
     Comparison comparison;
-  } symbols[] = {{"!=", IS_NOT}, {"<>", IS_NOT}, {"≠", IS_NOT}, {">=", AT_LEAST}, {"≥", AT_LEAST}, {"<=", AT_MOST}, {"≤", AT_MOST}, {"==", IS}, {"=", IS}, {"<", BELOW}, {">", ABOVE}};
+  } symbols[] = {{"!=", IS_NOT}, {"<>", IS_NOT}, {"≠", IS_NOT}, {">=", AT_LEAST}, {"≥", AT_LEAST}, {"<=", AT_MOST},
+                 {"≤", AT_MOST}, {"==", IS},     {"=", IS},     {"<", BELOW},     {">", ABOVE}};
   for (size_t i = 0; i < LENGTH(symbols); i++)
     if (scan_symbol(scanner, symbols[i].symbol)) return (int)symbols[i].comparison;
   return -1;
@@ -61,7 +66,8 @@ int scan_choice(Scanner *scanner, const char *const *keywords) {
   int choice = scan_one_of(scanner, keywords);
   if (choice >= 0) return choice;
   Text what = {.scope = scanner->scope};
-  for (size_t i = 0; keywords[i]; i++) text_format(&what, "%s%s", !i ? "" : keywords[i + 1] ? ", " : " or ", keywords[i]);
+  for (size_t i = 0; keywords[i]; i++)
+    text_format(&what, "%s%s", !i ? "" : keywords[i + 1] ? ", " : " or ", keywords[i]);
   scan_expected(scanner, what.at);
 }
 
@@ -80,7 +86,9 @@ const Node *scan_name(Scanner *scanner, const char *what, const char *stops) {
     scan_resume(scanner, rest);
     name = text_slice(&quoted);
   } else {
-    for (char c = 0; (c = name.at[name.size]) && !is_blank(c) && c != scanner->comment && c != '"' && !strchr(stops, c);) name.size++;
+    for (char c = 0;
+         (c = name.at[name.size]) && !is_blank(c) && c != scanner->comment && c != '"' && !strchr(stops, c);)
+      name.size++;
     if (!name.size) scan_expected(scanner, what);
     scanner->at += name.size;
   }
@@ -92,7 +100,8 @@ static Ratio scan_decimal(Scanner *scanner) {
   number.size = strspn(number.at, "0123456789.");
   const char *after = number.at + number.size;
   size_t sign = (after[0] | 32) == 'e' && (after[1] == '-' || after[1] == '+');
-  if ((after[0] | 32) == 'e' && is_digit(after[1 + sign])) number.size += 1 + sign + strspn(after + 1 + sign, "0123456789");
+  if ((after[0] | 32) == 'e' && is_digit(after[1 + sign]))
+    number.size += 1 + sign + strspn(after + 1 + sign, "0123456789");
   if (!is_decimal(number, '.')) scan_expected(scanner, "a number");
   scanner->at += number.size;
   return decimal_ratio(number);
@@ -113,7 +122,8 @@ uint32_t scan_count(Scanner *scanner, uint32_t limit) {
   size_t start = scanner->at;
   uint64_t count = 0;
   if (!is_digit(scanner->text.at[start])) scan_expected(scanner, "a whole number");
-  for (; is_digit(scanner->text.at[scanner->at]) && count <= limit; scanner->at++) count = count * 10 + (uint64_t)(scanner->text.at[scanner->at] - '0');
+  for (; is_digit(scanner->text.at[scanner->at]) && count <= limit; scanner->at++)
+    count = count * 10 + (uint64_t)(scanner->text.at[scanner->at] - '0');
   if (count > limit) SCAN_FAIL(scanner, start, "this number is more than %u, which is the limit", limit);
   return (uint32_t)count;
 }
@@ -126,11 +136,14 @@ Input *scan_file(Scanner *scanner) {
 }
 
 void scan_nest(Scanner *scanner) {
-  if (++scanner->depth > NESTING_LIMIT) SCAN_FAIL(scanner, scanner->at, "this nests more than %d deep, which is the limit", NESTING_LIMIT);
+  if (++scanner->depth > NESTING_LIMIT)
+    SCAN_FAIL(scanner, scanner->at, "this nests more than %d deep, which is the limit", NESTING_LIMIT);
 }
 
 const Node *scan_combine(Scanner *scanner, Kind kind, Nodes operands) {
-  const Node *node = operands.count == 1 && kind != LIST ? operands.at[0] : node_make(scanner->maker, kind, operands.at, operands.count, NO_BYTES);
+  const Node *node = operands.count == 1 && kind != LIST
+                         ? operands.at[0]
+                         : node_make(scanner->maker, kind, operands.at, operands.count, NO_BYTES);
   scope_release(scanner->scope, (void *)operands.at);
   return node;
 }

@@ -55,7 +55,9 @@ const Node *scan_mark(Scanner *scanner, size_t offset, const Node *node);
 /* Counts a level of nesting, which the caller undoes by lowering `depth`. */
 void scan_nest(Scanner *scanner);
 
-static inline Slice scan_rest(const Scanner *scanner) { return (Slice){scanner->text.at + scanner->at, scanner->text.size - scanner->at}; }
+static inline Slice scan_rest(const Scanner *scanner) {
+  return (Slice){scanner->text.at + scanner->at, scanner->text.size - scanner->at};
+}
 static inline void scan_resume(Scanner *scanner, Slice rest) { scanner->at = (size_t)(rest.at - scanner->text.at); }
 
 /* One operand stands for itself. */

@@ -3,7 +3,8 @@
 
 static const Node *parse_space(Scanner *scanner) {
   SpaceKind kind = (SpaceKind)scan_choice(scanner, space_words);
-  const Node *alphabet = kind == STRINGS && (scan_peek(scanner) == '"' || scan_peek(scanner) == '[') ? parse_alphabet(scanner) : NULL;
+  const Node *alphabet =
+      kind == STRINGS && (scan_peek(scanner) == '"' || scan_peek(scanner) == '[') ? parse_alphabet(scanner) : NULL;
   const Node *language = kind == STRINGS && scan_keyword(scanner, "matching") ? parse_language(scanner) : NULL;
   return NODE(scanner->maker, SPACE, BYTES_OF(kind), alphabet, language);
 }
@@ -15,7 +16,8 @@ static const Node *parse_let(Scanner *scanner) {
   static const char *const operands[] = {"words", "automaton", "near", "revcomp"};
   bool taken = is_reserved(name->bytes);
   for (size_t i = 0; i < LENGTH(operands); i++) taken |= slice_is(name->bytes, operands[i]);
-  if (bare && taken) SCAN_FAIL(scanner, start, "'%.*s' is a word of the language; choose another name, or quote it", SHOWN(name->bytes));
+  if (bare && taken)
+    SCAN_FAIL(scanner, start, "'%.*s' is a word of the language; choose another name, or quote it", SHOWN(name->bytes));
   scan_expect(scanner, "=");
   return NODE(scanner->maker, LET, NO_BYTES, name, parse_language(scanner));
 }
@@ -28,10 +30,13 @@ static const Node *parse_limit(Scanner *scanner, bool required) {
   int typed = scan_comparison(scanner);
   if (typed < 0) scan_expected(scanner, "<=, <, =, >= or >");
   Comparison comparison = required ? (Comparison)typed : opposite[typed];
-  if (comparison == IS_NOT) SCAN_FAIL(scanner, at, "a sum can be kept below, at or above a value, but not away from one; use <=, <, =, >= or >");
+  if (comparison == IS_NOT)
+    SCAN_FAIL(scanner, at,
+              "a sum can be kept below, at or above a value, but not away from one; use <=, <, =, >= or >");
   const Node *right = parse_sum(scanner, -1);
   Nodes addends = {0};
-  for (size_t i = 0; i < left->count + right->count; i++) PUSH(scanner->scope, addends, i < left->count ? left->child[i] : right->child[i - left->count]);
+  for (size_t i = 0; i < left->count + right->count; i++)
+    PUSH(scanner->scope, addends, i < left->count ? left->child[i] : right->child[i - left->count]);
   return NODE(scanner->maker, LIMIT, BYTES_OF(comparison), scan_combine(scanner, LIST, addends));
 }
 
@@ -45,15 +50,20 @@ static const Node *parse_constraint(Scanner *scanner, bool required) {
   bool sum = is_digit(first) || (first && strchr("+-.", first)) || scan_one_of(scanner, measure_words) >= 0;
   scanner->at = start;
   const Node *language = sum ? NULL : parse_language(scanner);
-  if (language && (language->kind != NAMED || !scan_peek(scanner))) return NODE(maker, REQUIRE, NO_BYTES, required ? language : NODE(maker, NOT, NO_BYTES, language));
+  if (language && (language->kind != NAMED || !scan_peek(scanner)))
+    return NODE(maker, REQUIRE, NO_BYTES, required ? language : NODE(maker, NOT, NO_BYTES, language));
   scanner->at = start;
   return parse_limit(scanner, required);
 }
 
 static const Node *parse_require(Scanner *scanner) { return parse_constraint(scanner, true); }
 static const Node *parse_forbid(Scanner *scanner) { return parse_constraint(scanner, false); }
-static const Node *parse_hit(Scanner *scanner) { return NODE(scanner->maker, HIT, NO_BYTES, read_lines(scanner->maker, scan_file(scanner))); }
-static const Node *parse_avoid(Scanner *scanner) { return NODE(scanner->maker, AVOID, NO_BYTES, read_lines(scanner->maker, scan_file(scanner))); }
+static const Node *parse_hit(Scanner *scanner) {
+  return NODE(scanner->maker, HIT, NO_BYTES, read_lines(scanner->maker, scan_file(scanner)));
+}
+static const Node *parse_avoid(Scanner *scanner) {
+  return NODE(scanner->maker, AVOID, NO_BYTES, read_lines(scanner->maker, scan_file(scanner)));
+}
 
 static const Node *sheet_with(Scanner *scanner, Input *input, Slice hint) {
   Names hints = {.scope = scanner->scope};
@@ -61,8 +71,12 @@ static const Node *sheet_with(Scanner *scanner, Input *input, Slice hint) {
   return read_sheet(scanner->maker, input, &hints);
 }
 
-static const Node *parse_distinguish(Scanner *scanner) { return NODE(scanner->maker, DISTINGUISH, NO_BYTES, sheet_with(scanner, scan_file(scanner), NO_BYTES)); }
-static const Node *parse_weights(Scanner *scanner) { return NODE(scanner->maker, WEIGHTS, NO_BYTES, sheet_with(scanner, scan_file(scanner), slice_of("weight"))); }
+static const Node *parse_distinguish(Scanner *scanner) {
+  return NODE(scanner->maker, DISTINGUISH, NO_BYTES, sheet_with(scanner, scan_file(scanner), NO_BYTES));
+}
+static const Node *parse_weights(Scanner *scanner) {
+  return NODE(scanner->maker, WEIGHTS, NO_BYTES, sheet_with(scanner, scan_file(scanner), slice_of("weight")));
+}
 
 static Nodes parse_names(Scanner *scanner, const char *what) {
   Nodes names = {0};
@@ -89,8 +103,11 @@ static const Node *parse_feature(Scanner *scanner) {
   const Node *name = scan_symbol(scanner, "*") ? NULL : scan_name(scanner, "a column, or * for all", "");
   FeatureOption option = (FeatureOption)scan_choice(scanner, feature_words);
   size_t start = scan_offset(scanner);
-  Nodes arguments = (option >= VALUES && option <= ORDINAL) || option == TOLERANCE ? parse_names(scanner, option == VALUES || option == ORDINAL ? "a value" : "a number") : (Nodes){0};
-  if (option == TOLERANCE && (arguments.count != 1 || !is_decimal(arguments.at[0]->bytes, '.') || decimal_real(arguments.at[0]->bytes) < 0))
+  Nodes arguments = (option >= VALUES && option <= ORDINAL) || option == TOLERANCE
+                        ? parse_names(scanner, option == VALUES || option == ORDINAL ? "a value" : "a number")
+                        : (Nodes){0};
+  if (option == TOLERANCE &&
+      (arguments.count != 1 || !is_decimal(arguments.at[0]->bytes, '.') || decimal_real(arguments.at[0]->bytes) < 0))
     SCAN_FAIL(scanner, start, "a tolerance is one number, 0 or more, such as 0.5");
   return NODE(scanner->maker, FEATURE, BYTES_OF(option), name, scan_combine(scanner, LIST, arguments));
 }
@@ -98,7 +115,8 @@ static const Node *parse_feature(Scanner *scanner) {
 static const Node *parse_group(Scanner *scanner) {
   const Node *feature = scan_name(scanner, "a column", "="), *name = scan_name(scanner, "the group's name", "=");
   scan_expect(scanner, "=");
-  return NODE(scanner->maker, GROUP, NO_BYTES, feature, name, scan_combine(scanner, LIST, parse_names(scanner, "a value or a group")));
+  return NODE(scanner->maker, GROUP, NO_BYTES, feature, name,
+              scan_combine(scanner, LIST, parse_names(scanner, "a value or a group")));
 }
 
 static const Node *parse_theory(Scanner *scanner) {
@@ -114,9 +132,10 @@ static const struct {
   const char *keyword;
   const Node *(*parse)(Scanner *);
 } statements[] = {
-    {"space", parse_space}, {"require", parse_require}, {"forbid", parse_forbid}, {"prefer", parse_preference}, {"let", parse_let},
-    {"hit", parse_hit}, {"avoid", parse_avoid}, {"distinguish", parse_distinguish}, {"items", parse_items}, {"weights", parse_weights},
-    {"table", parse_table}, {"feature", parse_feature}, {"group", parse_group}, {"theory", parse_theory},
+    {"space", parse_space}, {"require", parse_require}, {"forbid", parse_forbid}, {"prefer", parse_preference},
+    {"let", parse_let},     {"hit", parse_hit},         {"avoid", parse_avoid},   {"distinguish", parse_distinguish},
+    {"items", parse_items}, {"weights", parse_weights}, {"table", parse_table},   {"feature", parse_feature},
+    {"group", parse_group}, {"theory", parse_theory},
 };
 
 const Node *parse_statement(Scanner *scanner) {

@@ -26,7 +26,8 @@ static const Challenge *challenge_of(const Leaf *confine) { return (const Challe
 
 static void *new_confinement(const Leaf *leaf, Scope *scope) {
   size_t words = words_for(challenge_of(leaf)->rivals.symbols);
-  return scope_copy(scope, &(Confinement){.members = bits_new(scope, words), .allowed = bits_new(scope, words)}, sizeof(Confinement));
+  return scope_copy(scope, &(Confinement){.members = bits_new(scope, words), .allowed = bits_new(scope, words)},
+                    sizeof(Confinement));
 }
 
 static bool step_confined(const Leaf *leaf, void *local, void **state, Step *step) {
@@ -63,7 +64,9 @@ static void *new_challenger(const Leaf *leaf, Scope *scope) {
   const Challenge *challenge = (const Challenge *)leaf;
   Challenger *self = NEW(scope, Challenger, 1);
   *self = (Challenger){.scope = scope, .crew.threads = 1};
-  self->search = search_for_visits(scope, (Job){.crew = &self->crew, .machine = set_machine(scope, challenge->rivals, false)}, (Visitor){.visit = stop_at_once});
+  self->search =
+      search_for_visits(scope, (Job){.crew = &self->crew, .machine = set_machine(scope, challenge->rivals, false)},
+                        (Visitor){.visit = stop_at_once});
   self->confinement = set_walker_local(search_walker(self->search), &challenge->confine);
   return self;
 }
@@ -101,7 +104,8 @@ static const LeafOps challenge_ops = {.local = new_challenger, .step = step_unde
 
 Product product_unbeaten(Scope *scope, Product product, SetOrder order) {
   Challenge *self = NEW(scope, Challenge, 1);
-  self->leaf = leaf_make(scope, &challenge_ops, ORDER_LATE + (int)product.count, "a search for a challenger to each candidate");
+  self->leaf =
+      leaf_make(scope, &challenge_ops, ORDER_LATE + (int)product.count, "a search for a challenger to each candidate");
   self->confine = leaf_make(scope, &confine_ops, ORDER_CHEAP, "challengers");
   self->order = order;
   self->rivals = product_with(scope, product, &self->confine);

@@ -12,7 +12,9 @@ typedef struct {
   mp_limb_t count[];
 } Memo;
 
-static bool same_residue(const TrieEntry *entry, const void *key) { return ((const Memo *)entry)->check == ((const Fingerprint *)key)->high; }
+static bool same_residue(const TrieEntry *entry, const void *key) {
+  return ((const Memo *)entry)->check == ((const Fingerprint *)key)->high;
+}
 
 Big *count_settle(Worker *worker, Frame *frame) {
   big_add_small(&worker->scope, &frame->big, frame->small);
@@ -34,7 +36,9 @@ static Fingerprint residue_at(Worker *worker, size_t depth, uint64_t *spent) {
   return key;
 }
 
-static bool can_keep(const Worker *worker) { return worker->spent_keeping <= FREE_LOOKING + worker->saved + worker->work / KEEPING_SHARE; }
+static bool can_keep(const Worker *worker) {
+  return worker->spent_keeping <= FREE_LOOKING + worker->saved + worker->work / KEEPING_SHARE;
+}
 
 void count_enter(Worker *worker, const Subset *subset) {
   Search *search = worker->search;
@@ -72,7 +76,8 @@ static void keep_count(Worker *worker, Frame *frame) {
   if (!frame->keyed && work < KEPT_WORK) return;
   size_t bytes = atomic_load_explicit(&search->memo->bytes, memory_order_relaxed), fill = 1 + (bytes >> 22);
   bool large = work >= KEPT_WORK * fill * fill;
-  bool paying = search->job.machine->interned || (frame->keyed && (fill == 1 || worker->saved > worker->work) && bytes < worker->scope.budget->limit / 4);
+  bool paying = search->job.machine->interned || (frame->keyed && (fill == 1 || worker->saved > worker->work) &&
+                                                  bytes < worker->scope.budget->limit / 4);
   if (!paying && !large) return;
   frame[-1].promising |= large;
   if (!frame->keyed) {
@@ -80,7 +85,8 @@ static void keep_count(Worker *worker, Frame *frame) {
     frame->key = residue_at(worker, worker->top - 1, &worker->spent_keeping);
   }
   const Big *count = count_settle(worker, frame);
-  Memo *memo = trie_alloc(&worker->scope, search->memo, &worker->region, sizeof *memo + count->count * sizeof(mp_limb_t));
+  Memo *memo =
+      trie_alloc(&worker->scope, search->memo, &worker->region, sizeof *memo + count->count * sizeof(mp_limb_t));
   memo->entry.hash = frame->key.low;
   memo->check = frame->key.high;
   memo->work = (uint32_t)MIN(work, SAVING_LIMIT);
@@ -93,7 +99,8 @@ void count_leave(Worker *worker) {
   Frame *frame = &worker->frames.at[worker->top];
   worker->popped += frame->whole;
   if (frame->whole && !(worker->search->job.crew->off & RULE_KEPT_COUNTS)) keep_count(worker, frame);
-  if (frame->big.count || (frame->width > 1 && frame->small > UINT32_MAX)) add_count(worker, frame - 1, count_settle(worker, frame), frame->width);
+  if (frame->big.count || (frame->width > 1 && frame->small > UINT32_MAX))
+    add_count(worker, frame - 1, count_settle(worker, frame), frame->width);
   else count_add(worker, frame - 1, frame->small * frame->width);
 }
 

@@ -34,11 +34,11 @@ typedef struct Frame {
   double share;            /* of the tree, if siblings were equal; 0 once the subset belongs to one shard */
   uint64_t path_hash;
   /* For counting: */
-  uint64_t small, saved;   /* solutions not yet in `big`; the worker's saved work on entry */
+  uint64_t small, saved; /* solutions not yet in `big`; the worker's saved work on entry */
   Big big;
   uint32_t width;
-  bool whole, keyed;       /* this worker counts all of the subset; `key` is known */
-  bool promising;          /* a child was large, so the others are worth looking up */
+  bool whole, keyed; /* this worker counts all of the subset; `key` is known */
+  bool promising;    /* a child was large, so the others are worth looking up */
   Fingerprint key;
 } Frame;
 
@@ -72,8 +72,8 @@ struct Search {
   bool ordered;
   Worker **workers;
   unsigned capacity;
-  unsigned threads;    /* of the present run */
-  double pause_at;     /* when a run on one thread gives way to the team; 0 for never */
+  unsigned threads;     /* of the present run */
+  double pause_at;      /* when a run on one thread gives way to the team; 0 for never */
   double alone_seconds; /* that this round has run on one thread */
   Trie *memo;
   Big total;

@@ -90,7 +90,9 @@ void search_halt(Search *search, Halt halt) {
   pthread_mutex_unlock(&search->lock);
 }
 
-static bool is_full(const Search *search) { return search->buffered >= MIN(BUFFERED_LIMIT, (size_t)search->threads * BUFFERED_PER_THREAD); }
+static bool is_full(const Search *search) {
+  return search->buffered >= MIN(BUFFERED_LIMIT, (size_t)search->threads * BUFFERED_PER_THREAD);
+}
 
 static Segment *first_in(Search *search, Stage stage) {
   Segment *segment = search->ends.next;

@@ -7,13 +7,13 @@ struct Listing {
   Search *search;
   uint32_t round;
   bool ended;
-  uint64_t skip;   /* solutions before the cursor that the listing resumed from */
-  Segment *held;   /* whose bytes the reader has */
-  Numbers cursor;  /* how many solutions to skip, as two halves; then the path from which to count them */
+  uint64_t skip;  /* solutions before the cursor that the listing resumed from */
+  Segment *held;  /* whose bytes the reader has */
+  Numbers cursor; /* how many solutions to skip, as two halves; then the path from which to count them */
   bool (*sink)(void *, Batch);
   void *context;
   bool refused;
-  Scope scope;     /* for the cursor, which any worker may write */
+  Scope scope; /* for the cursor, which any worker may write */
 };
 
 static void close_listing(void *listing) { scope_close(&((Listing *)listing)->scope); }
@@ -25,7 +25,8 @@ Listing *listing_new(Scope *scope, Job job, Writer writer, bool ordered, uint64_
   search->writer = writer;
   search->ordered = ordered;
   search->wanted = limit;
-  search->segment_bytes = threads == 1 ? ALONE_BYTES : MAX(MIN(TEAM_BYTES, SEGMENT_BYTES_IN_ALL / threads), ALONE_BYTES / 4);
+  search->segment_bytes =
+      threads == 1 ? ALONE_BYTES : MAX(MIN(TEAM_BYTES, SEGMENT_BYTES_IN_ALL / threads), ALONE_BYTES / 4);
   *listing = (Listing){.search = search, .round = NONE, .ended = !limit, .scope.budget = scope->budget};
   scope_defer(scope, close_listing, listing);
   return listing;
@@ -50,11 +51,13 @@ static void note_cursor(Listing *listing, const Segment *segment, uint64_t taken
 /* The part of a segment that lies after the cursor and within the limit. */
 static Batch batch_of(Listing *listing, const Segment *segment) {
   Search *search = listing->search;
-  uint64_t wanted = atomic_load_explicit(&search->wanted, memory_order_relaxed), skipped = MIN(listing->skip, segment->count);
+  uint64_t wanted = atomic_load_explicit(&search->wanted, memory_order_relaxed),
+           skipped = MIN(listing->skip, segment->count);
   Batch batch = {{segment->output.at, segment->output.size}, MIN(segment->count - skipped, wanted)};
   size_t from = size_of_first(&search->writer, batch.bytes, skipped);
   batch.bytes = (Slice){batch.bytes.at + from, batch.bytes.size - from};
-  if (skipped + batch.count < segment->count) batch.bytes.size = size_of_first(&search->writer, batch.bytes, batch.count);
+  if (skipped + batch.count < segment->count)
+    batch.bytes.size = size_of_first(&search->writer, batch.bytes, batch.count);
   listing->skip -= skipped;
   listing->ended = batch.count == wanted;
   atomic_store_explicit(&search->wanted, wanted - batch.count, memory_order_relaxed);
@@ -118,7 +121,8 @@ void listing_resume(Listing *listing, Word cursor) {
   Segment *segment = frontier_restart(search, listing->round);
   segment->path.count = 0;
   for (size_t d = 2; d < cursor.length; d++)
-    PUSH(&segment->scope, segment->path, {cursor.at[d], cursor.at[d] + (d + 1 < cursor.length), d > 2 ? NONE : listing->round + 1, 0});
+    PUSH(&segment->scope, segment->path,
+         {cursor.at[d], cursor.at[d] + (d + 1 < cursor.length), d > 2 ? NONE : listing->round + 1, 0});
   listing->scope.trap = search->scope->trap;
   note_cursor(listing, segment, listing->skip);
 }

@@ -22,7 +22,8 @@ static bool take_witness(void *context, void *local, Word word) {
 
 bool machine_any(Scope *scope, Job job, Word *witness) {
   Scope *temporary = scope_child(scope);
-  bool found = !search_visit(search_for_visits(temporary, job, (Visitor){own_scope, take_witness, &(Witness){.witness = witness}}));
+  bool found = !search_visit(
+      search_for_visits(temporary, job, (Visitor){own_scope, take_witness, &(Witness){.witness = witness}}));
   if (found && witness) witness->at = scope_copy(scope, witness->at, witness->length * sizeof *witness->at);
   scope_close(temporary);
   return found;
@@ -57,7 +58,9 @@ static bool lower_bound(void *context, void *local, Word word) {
   Incumbent *incumbent = context;
   int64_t bound = scale_value(incumbent->scale, word) - 1;
   if (!bound_lower(&incumbent->bound, bound)) return true;
-  Find *find = scope_copy(local, &(Find){NULL, bound + 1, {scope_copy(local, word.at, word.length * sizeof *word.at), word.length}}, sizeof(Find));
+  Find *find = scope_copy(
+      local, &(Find){NULL, bound + 1, {scope_copy(local, word.at, word.length * sizeof *word.at), word.length}},
+      sizeof(Find));
   find->next = atomic_exchange_explicit(&incumbent->finds, find, memory_order_relaxed);
   return true;
 }
@@ -66,9 +69,13 @@ bool product_improve(Scope *scope, Job job, Product product, const Scale *scale,
   Incumbent incumbent = {scale, NULL, best->value - 1};
   Scope *temporary = scope_child(scope);
   job.bound = &incumbent.bound;
-  bool complete = visit_all(temporary, job, product_with(temporary, product, incumbent_leaf(temporary, scale)), (Visitor){own_scope, lower_bound, &incumbent});
+  bool complete = visit_all(temporary, job, product_with(temporary, product, incumbent_leaf(temporary, scale)),
+                            (Visitor){own_scope, lower_bound, &incumbent});
   for (const Find *find = incumbent.finds; find; find = find->next)
-    if (find->value < best->value) *best = (Best){find->value, {scope_copy(scope, find->word.at, find->word.length * sizeof(uint32_t)), find->word.length}, true};
+    if (find->value < best->value)
+      *best = (Best){find->value,
+                     {scope_copy(scope, find->word.at, find->word.length * sizeof(uint32_t)), find->word.length},
+                     true};
   scope_close(temporary);
   return complete;
 }
@@ -111,7 +118,8 @@ static void *new_visitor(void *context, Scope *scope) { return new_reader(contex
 static const Front *catch_up(const Pareto *pareto, Reader *reader) {
   /* Pairs with the release in `archive_point`. */
   const Point *newest = atomic_load_explicit(&((Pareto *)pareto)->archive, memory_order_acquire);
-  for (const Point *point = newest; point != reader->read; point = point->next) front_offer(reader->scope, &reader->front, point->costs, pareto->width);
+  for (const Point *point = newest; point != reader->read; point = point->next)
+    front_offer(reader->scope, &reader->front, point->costs, pareto->width);
   reader->read = newest;
   return &reader->front;
 }
@@ -129,7 +137,8 @@ static bool archive_point(void *context, void *local, Word word) {
   if (front_reaches(catch_up(pareto, reader), costs.costs, pareto->width)) return true;
   Point *point = scope_copy(reader->scope, &costs, sizeof costs);
   point->next = reader->read;
-  while (!atomic_compare_exchange_weak_explicit(&pareto->archive, &point->next, point, memory_order_release, memory_order_relaxed)) {}
+  while (!atomic_compare_exchange_weak_explicit(&pareto->archive, &point->next, point, memory_order_release,
+                                                memory_order_relaxed)) {}
   return true;
 }
 
@@ -172,7 +181,8 @@ Product product_pareto(Scope *scope, Crew *crew, Product product, const Scale *c
   for (size_t d = 0; d < count; d++) product = product_with(scope, product, floor_leaf(scope, scales[d], d, order));
   *pareto = (Pareto){.leaf = leaf_make(scope, &seeking_ops, order, "Pareto archive"), .scales = scales, .width = count};
   Scope *temporary = scope_child(scope);
-  visit_all(temporary, (Job){.crew = crew}, product_with(scope, product, &pareto->leaf), (Visitor){new_visitor, archive_point, pareto});
+  visit_all(temporary, (Job){.crew = crew}, product_with(scope, product, &pareto->leaf),
+            (Visitor){new_visitor, archive_point, pareto});
   pareto->front = *catch_up(pareto, &(Reader){.scope = scope});
   scope_close(temporary);
   pareto->leaf = leaf_make(scope, &listing_ops, order, "Pareto front of %zu points", pareto->front.count / count);

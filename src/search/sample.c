@@ -13,7 +13,8 @@ typedef struct {
   Numbers offsets; /* pairs: a place in the word, and how far into its range of symbols */
 } Draw;
 
-/* A subset on the pass's path. Its draws from `next` to `end` are sorted, and lie beyond its first `passed` solutions. */
+/* A subset on the pass's path. Its draws from `next` to `end` are sorted, and lie beyond its first `passed` solutions.
+ */
 typedef struct {
   size_t next, end;
   uint32_t choice, choices;
@@ -28,7 +29,9 @@ typedef struct {
   _Atomic size_t taken;
 } Pass;
 
-static int compare_draws(const void *a, const void *b) { return big_compare(((const Draw *)a)->rank, ((const Draw *)b)->rank); }
+static int compare_draws(const void *a, const void *b) {
+  return big_compare(((const Draw *)a)->rank, ((const Draw *)b)->rank);
+}
 
 /* The solutions of one child, not times its width. */
 static const Big *count_child(Worker *worker, size_t depth, uint32_t choice, Subset *subset) {
@@ -46,7 +49,8 @@ static const Big *count_child(Worker *worker, size_t depth, uint32_t choice, Sub
 }
 
 static void fetch(Worker *worker, Pass *pass, const Draw *draw) {
-  Word word = worker->search->job.machine->ops->word(worker->walker, draw->rank->count ? (uint32_t)draw->rank->at[0] : 0);
+  Word word =
+      worker->search->job.machine->ops->word(worker->walker, draw->rank->count ? (uint32_t)draw->rank->at[0] : 0);
   uint32_t *symbols = scope_copy(&worker->scope, word.at, word.length * sizeof *word.at);
   for (size_t i = 0; i < draw->offsets.count; i += 2) symbols[draw->offsets.at[i]] += draw->offsets.at[i + 1];
   pass->words[draw->index] = (Word){symbols, word.length};
@@ -60,7 +64,8 @@ static void enter_next(Worker *worker, Pass *pass, size_t depth, Visit *visit, V
   const Big *count = count_child(worker, depth, choice, &subset);
   big_set(scope, before, &visit->passed);
   big_add_times(scope, &visit->passed, count, subset.width);
-  for (child->next = visit->next; visit->next < visit->end && big_compare(pass->draws[visit->next].rank, &visit->passed) < 0; visit->next++) {
+  for (child->next = visit->next;
+       visit->next < visit->end && big_compare(pass->draws[visit->next].rank, &visit->passed) < 0; visit->next++) {
     Draw *draw = &pass->draws[visit->next];
     big_subtract_times(draw->rank, before, 1);
     uint32_t offset = big_divide(scope, draw->rank, count, subset.width, &worker->scratch);
@@ -76,7 +81,8 @@ static void enter_next(Worker *worker, Pass *pass, size_t depth, Visit *visit, V
   child->choices = subset.choices;
   child->passed.count = 0;
   big_add_small(scope, &child->passed, subset.ready);
-  while (child->next < child->end && big_compare(pass->draws[child->next].rank, &child->passed) < 0) fetch(worker, pass, &pass->draws[child->next++]);
+  while (child->next < child->end && big_compare(pass->draws[child->next].rank, &child->passed) < 0)
+    fetch(worker, pass, &pass->draws[child->next++]);
 }
 
 static void fetch_parts(void *context, unsigned index, Trap *trap) {
@@ -85,7 +91,8 @@ static void fetch_parts(void *context, unsigned index, Trap *trap) {
   ARRAY(Visit) visits = {0};
   Big before = {0};
   /* Relaxed: the counter only deals out disjoint parts. */
-  for (size_t first = 0; (first = atomic_fetch_add_explicit(&pass->taken, pass->part, memory_order_relaxed)) < pass->count;) {
+  for (size_t first = 0;
+       (first = atomic_fetch_add_explicit(&pass->taken, pass->part, memory_order_relaxed)) < pass->count;) {
     if (!visits.count) PUSH(&worker->scope, visits, {0});
     visits.at[0].passed.count = 0;
     visits.at[0] = (Visit){first, MIN(first + pass->part, pass->count), 0, 1, visits.at[0].passed};
@@ -96,7 +103,8 @@ static void fetch_parts(void *context, unsigned index, Trap *trap) {
         depth--;
         continue;
       }
-      if (visit->choice == visit->choices) fail(&worker->scope, KII_CALLBACK_FAILED, "an automaton gave different answers for the same state");
+      if (visit->choice == visit->choices)
+        fail(&worker->scope, KII_CALLBACK_FAILED, "an automaton gave different answers for the same state");
       enter_next(worker, pass, depth, visit, visit + 1, &before);
       depth++;
     }
@@ -105,7 +113,9 @@ static void fetch_parts(void *context, unsigned index, Trap *trap) {
 
 Word *search_unrank(Search *search, Scope *scope, Big *ranks, size_t count) {
   unsigned threads = (unsigned)MIN(search->job.crew->threads, 1 + count / DRAWS_PER_THREAD);
-  Pass pass = {search, NEW(scope, Draw, count), NEW(scope, Word, count), count, threads > 1 ? 1 + count / threads / 4 : count, 0};
+  Pass pass = {
+      search, NEW(scope, Draw, count), NEW(scope, Word, count), count, threads > 1 ? 1 + count / threads / 4 : count,
+      0};
   for (size_t i = 0; i < count; i++) pass.draws[i] = (Draw){&ranks[i], i, {0}};
   qsort(pass.draws, count, sizeof(Draw), compare_draws);
   team_run(scope, search->job.crew, threads, fetch_parts, NULL, &pass);

@@ -15,7 +15,11 @@ static void close_workers(void *argument) {
 
 Search *search_new(Scope *scope, Job job, Goal goal) {
   Search *search = NEW(scope, Search, 1);
-  *search = (Search){.scope = scope, .job = job, .goal = goal, .capacity = MAX(job.crew->threads, job.crew->most), .wanted = UINT64_MAX};
+  *search = (Search){.scope = scope,
+                     .job = job,
+                     .goal = goal,
+                     .capacity = MAX(job.crew->threads, job.crew->most),
+                     .wanted = UINT64_MAX};
   search->workers = scope_alloc(scope, search->capacity, sizeof(void *));
   job.machine->partial |= job.shards > 1;
   scope_defer(scope, close_workers, search);
@@ -55,7 +59,8 @@ static void gather_effort(Search *search) {
   for (unsigned i = 0; i < search->threads; i++) {
     if (!search->workers[i]) continue;
     Effort part = search->workers[i]->effort;
-    *total = (Effort){total->subsets + part.subsets, total->steals + part.steals, total->waits + part.waits, total->idle_seconds + part.idle_seconds};
+    *total = (Effort){total->subsets + part.subsets, total->steals + part.steals, total->waits + part.waits,
+                      total->idle_seconds + part.idle_seconds};
     search->workers[i]->effort = (Effort){0};
   }
 }

@@ -19,20 +19,20 @@ typedef struct Crew {
   void (*progress)(void *context, uint64_t subsets); /* optional; called now and then by the calling thread */
   void *context;
   const kii_cluster *cluster; /* optional */
-  Effort effort; /* of the searches so far */
-  unsigned off;  /* for tests: the rules not to use */
-  bool eager;    /* for tests: share work at every chance, however small the job */
-  bool teamed;   /* threads were started */
+  Effort effort;              /* of the searches so far */
+  unsigned off;               /* for tests: the rules not to use */
+  bool eager;                 /* for tests: share work at every chance, however small the job */
+  bool teamed;                /* threads were started */
 } Crew;
 
 typedef struct Job {
   Crew *crew;
   Machine *machine;
-  uint32_t shard, shards;        /* from 0; no shards if 0 */
-  uint64_t patience;             /* optional: a worker stops a visit after so much work */
-  double deadline;               /* optional: or at this time */
-  const kii_cluster *cluster;    /* optional: deals out the pieces of the shards */
-  _Atomic int64_t *bound;  /* optional: the incumbent less one */
+  uint32_t shard, shards;     /* from 0; no shards if 0 */
+  uint64_t patience;          /* optional: a worker stops a visit after so much work */
+  double deadline;            /* optional: or at this time */
+  const kii_cluster *cluster; /* optional: deals out the pieces of the shards */
+  _Atomic int64_t *bound;     /* optional: the incumbent less one */
 } Job;
 
 /* The job as this process's part of the crew's cluster, if there is one. */
@@ -45,14 +45,16 @@ static inline Job job_shared(Job job) {
 /* Relaxed: the bound stands alone, and only ever falls. Returns whether it fell. */
 static inline bool bound_lower(_Atomic int64_t *bound, int64_t to) {
   int64_t seen = atomic_load_explicit(bound, memory_order_relaxed);
-  while (to < seen && !atomic_compare_exchange_weak_explicit(bound, &seen, to, memory_order_relaxed, memory_order_relaxed)) {}
+  while (to < seen &&
+         !atomic_compare_exchange_weak_explicit(bound, &seen, to, memory_order_relaxed, memory_order_relaxed)) {}
   return to < seen;
 }
 
 typedef struct Search Search;
 
 /* Runs `work` on up to `threads` threads, each with its own trap, and fails as the first of them did. */
-void team_run(Scope *scope, Crew *crew, unsigned threads, void (*work)(void *context, unsigned index, Trap *trap), void (*abandon)(void *context), void *context);
+void team_run(Scope *scope, Crew *crew, unsigned threads, void (*work)(void *context, unsigned index, Trap *trap),
+              void (*abandon)(void *context), void *context);
 /* Ends the idle threads, so that the process can fork. */
 void crew_dismiss(Crew *crew);
 

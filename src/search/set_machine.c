@@ -15,12 +15,27 @@ static Walker *new_walker(const Machine *machine, Scope *scope) {
   const SetMachine *self = (const SetMachine *)machine;
   size_t words = words_for(self->product.symbols), symbols = (size_t)self->product.symbols + 2;
   SetWalker *walker = NEW(scope, SetWalker, 1);
-  *walker = (SetWalker){.machine = self, .scope = scope, .stack.scope = scope, .locals = NEW(scope, void *, self->product.count),
-                        .chosen = bits_new(scope, words), .finish = bits_new(scope, words), .filtered = bits_new(scope, words),
-                        .scratch = bits_new(scope, words), .path = NEW(scope, uint32_t, symbols), .word = NEW(scope, uint32_t, symbols),
-                        .sorted = NEW(scope, uint32_t, symbols), .finishing = NEW(scope, uint32_t, symbols), .names.scope = scope, .line.scope = scope};
-  walker->step = (Step){.stack = &walker->stack, .words = words, .off = self->product.off, .chosen = walker->chosen, .path = {walker->path, 0},
-                        .last = bits_new(scope, words), .pivot = bits_new(scope, words)};
+  *walker = (SetWalker){.machine = self,
+                        .scope = scope,
+                        .stack.scope = scope,
+                        .locals = NEW(scope, void *, self->product.count),
+                        .chosen = bits_new(scope, words),
+                        .finish = bits_new(scope, words),
+                        .filtered = bits_new(scope, words),
+                        .scratch = bits_new(scope, words),
+                        .path = NEW(scope, uint32_t, symbols),
+                        .word = NEW(scope, uint32_t, symbols),
+                        .sorted = NEW(scope, uint32_t, symbols),
+                        .finishing = NEW(scope, uint32_t, symbols),
+                        .names.scope = scope,
+                        .line.scope = scope};
+  walker->step = (Step){.stack = &walker->stack,
+                        .words = words,
+                        .off = self->product.off,
+                        .chosen = walker->chosen,
+                        .path = {walker->path, 0},
+                        .last = bits_new(scope, words),
+                        .pivot = bits_new(scope, words)};
   for (size_t i = 0; i < self->product.count; i++) {
     const Leaf *leaf = self->product.factors[i].leaf;
     if (leaf->ops->local) walker->locals[i] = leaf->ops->local(leaf, scope);
@@ -39,7 +54,8 @@ static bool confirmed(SetWalker *walker, size_t length) {
   const Product *product = &walker->machine->product;
   for (size_t i = 0; i < product->count; i++) {
     const Leaf *leaf = product->factors[i].leaf;
-    if (leaf->ops->confirm && !leaf->ops->confirm(leaf, walker->locals[i], (Word){walker->path, length}, &walker->step)) return false;
+    if (leaf->ops->confirm && !leaf->ops->confirm(leaf, walker->locals[i], (Word){walker->path, length}, &walker->step))
+      return false;
   }
   return true;
 }
@@ -72,7 +88,8 @@ static const Fingerprint *tints_of(SetWalker *walker) {
   for (size_t s = 0; s < product->symbols; s++) {
     fingerprint_mix(&walker->tints[s], 0);
     for (size_t i = 0; i < product->count; i++)
-      if (product->factors[i].leaf->tints) fingerprint_mix(&walker->tints[s], (uint64_t)product->factors[i].leaf->tints[s]);
+      if (product->factors[i].leaf->tints)
+        fingerprint_mix(&walker->tints[s], (uint64_t)product->factors[i].leaf->tints[s]);
   }
   return walker->tints;
 }
@@ -94,7 +111,9 @@ static Fingerprint residue_of(Walker *handle, size_t depth, uint32_t *cost) {
   for (size_t i = 0; i < product->count; i++) {
     const Leaf *leaf = product->factors[i].leaf;
     if (leaf->ops->residue) leaf->ops->residue(leaf, walker->locals[i], level->states[i], step, &residue);
-    else fingerprint_add(&residue.print, fingerprint_of(walker->chosen, words * sizeof(Bits))), bits_or(residue.named, level->open, words);
+    else
+      fingerprint_add(&residue.print, fingerprint_of(walker->chosen, words * sizeof(Bits))),
+          bits_or(residue.named, level->open, words);
     fingerprint_mix(&residue.print, i);
   }
   bits_and(residue.named, level->open, words);
@@ -103,7 +122,8 @@ static Fingerprint residue_of(Walker *handle, size_t depth, uint32_t *cost) {
   const Fingerprint *tints = tints_of(walker);
   size_t unnamed = 0;
   for (size_t w = 0; w < words; w++)
-    for (Bits left = level->open[w] & ~residue.named[w]; left; left &= left - 1, unnamed++) fingerprint_add(&residue.print, tints[w * 64 + lowest(left)]);
+    for (Bits left = level->open[w] & ~residue.named[w]; left; left &= left - 1, unnamed++)
+      fingerprint_add(&residue.print, tints[w * 64 + lowest(left)]);
   *cost += step->cost + (uint32_t)(unnamed / 64);
   return residue.print;
 }
@@ -125,7 +145,8 @@ Machine *set_machine(Scope *scope, Product product, bool by_size) {
   SetMachine *self = NEW(scope, SetMachine, 1);
   const SetKernels *kernels = PICK_KERNEL(set_kernels);
   size_t words = words_for(product.symbols);
-  self->ops = (MachineOps){new_walker, kernels->enter[words <= 2 ? words : 0], residue_of, set_walker_word, kernels->spell, next_round};
+  self->ops = (MachineOps){
+      new_walker, kernels->enter[words <= 2 ? words : 0], residue_of, set_walker_word, kernels->spell, next_round};
   self->machine.ops = &self->ops;
   self->product = by_size ? product_with(scope, product, size_leaf(scope, NONE, &self->cut)) : product;
   self->by_size = by_size;

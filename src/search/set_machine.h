@@ -17,10 +17,10 @@ typedef struct Product {
   const Bits *open;
   const Factor *factors;
   size_t count;
-  unsigned off;       /* the rules not to use */
-  bool minimal;       /* a set that every leaf but the filters accepts dominates its supersets */
+  unsigned off;           /* the rules not to use */
+  bool minimal;           /* a set that every leaf but the filters accepts dominates its supersets */
   const Ranking *ranking; /* the order that a leaf forces, if one does */
-  const Bits *mirror; /* if set, a solution is what the chosen set leaves of this one */
+  const Bits *mirror;     /* if set, a solution is what the chosen set leaves of this one */
 } Product;
 
 /* A NULL leaf adds nothing. Once the product is `minimal`, the leaf is a filter. */
@@ -57,11 +57,11 @@ typedef struct SetWalker {
   Step step;
   Bits *chosen, *finish, *filtered, *scratch;
   uint32_t *path, *word, *sorted, *finishing;
-  bool accepted;          /* the chosen set is itself a solution */
-  bool listed;            /* `sorted` and `finishing` are up to date */
+  bool accepted; /* the chosen set is itself a solution */
+  bool listed;   /* `sorted` and `finishing` are up to date */
   uint32_t finish_count;
   Fingerprint *tints;
-  Text names, line;       /* every symbol's text, each with the separator; and the chosen set's */
+  Text names, line; /* every symbol's text, each with the separator; and the chosen set's */
   size_t *name_starts, *line_starts, widest;
 } SetWalker;
 
@@ -77,8 +77,10 @@ Word set_walker_word(Walker *walker, uint32_t index);
 
 /* Brings a level's open symbols to the point where the first `removed` of its order are closed. */
 INLINE void level_seek(SetLevel *level, uint32_t removed) {
-  for (; level->removed < removed; level->removed++) bits_drop(level->open, level->order[level->removed] & ORDER_SYMBOL);
-  for (; level->removed > removed; level->removed--) bits_add(level->open, level->order[level->removed - 1] & ORDER_SYMBOL);
+  for (; level->removed < removed; level->removed++)
+    bits_drop(level->open, level->order[level->removed] & ORDER_SYMBOL);
+  for (; level->removed > removed; level->removed--)
+    bits_add(level->open, level->order[level->removed - 1] & ORDER_SYMBOL);
 }
 
 INLINE void shorten_path(SetWalker *walker, size_t length) {

@@ -16,7 +16,8 @@ static void run_member(void *argument) {
   member->work(member->context, member->index, &member->trap);
 }
 
-void team_run(Scope *scope, Crew *crew, unsigned threads, void (*work)(void *, unsigned, Trap *), void (*abandon)(void *), void *context) {
+void team_run(Scope *scope, Crew *crew, unsigned threads, void (*work)(void *, unsigned, Trap *),
+              void (*abandon)(void *), void *context) {
   kii_error first = {0};
   _Atomic bool failed = false;
   crew->teamed |= threads > 1;

@@ -17,9 +17,9 @@ typedef struct {
 
 typedef struct {
   State *state;
-  size_t edge;     /* a cursor over the live edges: this one's first choice is `choice` */
+  size_t edge; /* a cursor over the live edges: this one's first choice is `choice` */
   uint32_t choice;
-  size_t spelled;  /* the size of the text up to here */
+  size_t spelled; /* the size of the text up to here */
 } Level;
 
 /* A state's spelled endings: each is a byte that gives its size, then its text. */
@@ -43,7 +43,12 @@ struct Walker {
 static Walker *new_walker(const Machine *machine, Scope *scope) {
   Walker *walker = NEW(scope, Walker, 1);
   const WordMachine *self = (const WordMachine *)machine;
-  *walker = (Walker){.machine = self, .scope = scope, .dfa = dfa_share(scope, self->dfa), .prefix.scope = scope, .ending.scope = scope, .endings.scope = scope};
+  *walker = (Walker){.machine = self,
+                     .scope = scope,
+                     .dfa = dfa_share(scope, self->dfa),
+                     .prefix.scope = scope,
+                     .ending.scope = scope,
+                     .endings.scope = scope};
   return walker;
 }
 
@@ -68,7 +73,8 @@ static State *take_choice(Walker *walker, size_t depth, uint32_t choice, Subset 
   Level *level = &walker->levels.at[depth];
   const Edge *edges = dfa_edges(walker->dfa, level->state)->at;
   if (choice < level->choice) level->edge = level->choice = 0;
-  for (uint32_t count = 0; choice >= level->choice + (count = choices_on(walker, edges + level->edge)); level->edge++) level->choice += count;
+  for (uint32_t count = 0; choice >= level->choice + (count = choices_on(walker, edges + level->edge)); level->edge++)
+    level->choice += count;
   walker->symbols.at[depth] = edges[level->edge].on.first + choice - level->choice;
   if (!walker->machine->by_length) subset->width = range_size(edges[level->edge].on);
   return edges[level->edge].to;
@@ -82,14 +88,16 @@ static bool enter(Walker *walker, size_t depth, uint32_t choice, int64_t bound, 
   RESERVE(walker->scope, walker->symbols, depth + ENDING_LENGTH);
   *subset = (Subset){.width = 1, .everything = NONE, .cost = 1};
   if (!depth) walker->length = choice;
-  State *state = depth ? take_choice(walker, depth - 1, choice, subset)
-                 : machine->by_length ? dfa_intersect(dfa, machine->start, dfa_lengths(dfa, (Range){choice, choice})) : machine->start;
+  State *state = depth                ? take_choice(walker, depth - 1, choice, subset)
+                 : machine->by_length ? dfa_intersect(dfa, machine->start, dfa_lengths(dfa, (Range){choice, choice}))
+                                      : machine->start;
   if (!dfa_alive(dfa, state)) return false;
   walker->levels.at[depth] = (Level){.state = state};
   walker->depth = depth;
   walker->spelled_depth = MIN(walker->spelled_depth, depth);
   size_t left = walker->length - depth;
-  if (machine->by_length && left <= ENDING_LENGTH && (walker->ready = count_endings(dfa, state, left)) <= ENDING_COUNT) {
+  if (machine->by_length && left <= ENDING_LENGTH &&
+      (walker->ready = count_endings(dfa, state, left)) <= ENDING_COUNT) {
     subset->ready = walker->ready;
     return true;
   }
@@ -133,7 +141,8 @@ static void spell_endings(Walker *walker, const Spelling *spelling, State *state
   }
   const Edges *edges = dfa_edges(walker->dfa, state);
   for (const Edge *edge = edges->at; edge < edges->at + edges->count; edge++)
-    for (uint32_t symbol = edge->on.first; symbol <= edge->on.last && count_endings(walker->dfa, edge->to, left - 1); symbol++) {
+    for (uint32_t symbol = edge->on.first; symbol <= edge->on.last && count_endings(walker->dfa, edge->to, left - 1);
+         symbol++) {
       walker->ending.size = size;
       spell_symbol(spelling, symbol, &walker->ending);
       spell_endings(walker, spelling, edge->to, left - 1, endings);
@@ -194,7 +203,8 @@ static void spell(Walker *walker, const Spelling *spelling, Text *out) {
 /* Skips the lengths at which no state of the layer accepts. False once the layer has died out. */
 static bool skip_lengths(WordMachine *self, uint32_t *length) {
   Dfa *dfa = self->dfa;
-  while (self->layer && self->layer->count <= LAYER_LIMIT && (self->layer_depth < *length || !self->layer->facts.accepts)) {
+  while (self->layer && self->layer->count <= LAYER_LIMIT &&
+         (self->layer_depth < *length || !self->layer->facts.accepts)) {
     const Edges *edges = dfa_edges(dfa, self->layer);
     size_t mark = dfa->operands.count;
     for (size_t i = 0; i < edges->count; i++)
@@ -214,7 +224,8 @@ static bool next_round(Machine *machine, uint32_t *round) {
   *round = MAX(*round, self->start->facts.shortest);
   if (*round >= self->start->facts.longest) return *round == self->start->facts.longest;
   if (*round > self->start->facts.shortest && !skip_lengths(self, round)) return false;
-  return *round == self->layer_depth || dfa_alive(dfa, dfa_intersect(dfa, self->start, dfa_lengths(dfa, (Range){*round, UNBOUNDED})));
+  return *round == self->layer_depth ||
+         dfa_alive(dfa, dfa_intersect(dfa, self->start, dfa_lengths(dfa, (Range){*round, UNBOUNDED})));
 }
 
 static const MachineOps word_ops = {new_walker, enter, residue, word, spell, next_round};

@@ -4,7 +4,14 @@
 #include "search/engine.h"
 
 /* Work is counted in steps of the cheapest kind, and 64 bytes of output count as one. */
-enum { POLL_WORK = 128, FIRST_POLL_WORK = 24, GRAIN = 4096, STEAL_WORK = 256, PIECES_PER_SHARD = 4096, PIECES_PER_PROCESS = 256 };
+enum {
+  POLL_WORK = 128,
+  FIRST_POLL_WORK = 24,
+  GRAIN = 4096,
+  STEAL_WORK = 256,
+  PIECES_PER_SHARD = 4096,
+  PIECES_PER_PROCESS = 256
+};
 static const double FLUSH_SECONDS = 0.02, PROGRESS_SECONDS = 0.02;
 
 static void grow_frames(Worker *worker, size_t need) {
@@ -28,7 +35,8 @@ INLINE bool enter_bounded(Worker *worker, uint32_t choice, int64_t bound, Subset
 INLINE bool enter_child(Worker *worker, uint32_t choice, Subset *subset) {
   const _Atomic int64_t *bound = worker->search->job.bound;
   if (!bound) return enter_bounded(worker, choice, 0, subset);
-  /* Shards must see the same top of the tree, whatever they know of the optimum. Relaxed: a stale bound only prunes less. */
+  /* Shards must see the same top of the tree, whatever they know of the optimum. Relaxed: a stale bound only prunes
+   * less. */
   bool top = worker->top < worker->frames.count && worker->frames.at[worker->top].share > 0;
   return enter_bounded(worker, choice, top ? 2 * SUM_LIMIT : atomic_load_explicit(bound, memory_order_relaxed), subset);
 }
@@ -135,7 +143,8 @@ static void share_work(Worker *worker) {
     keep_a_grain(worker);
     worker->next_cut = worker->work + 2 * (uint64_t)GRAIN;
   } else if (!search->ordered && atomic_load_explicit(&search->hungry, memory_order_relaxed) &&
-             (search->goal != COUNTING || worker->popped >= STEAL_WORK || worker->work >= worker->next_cut + 64 * (uint64_t)GRAIN)) {
+             (search->goal != COUNTING || worker->popped >= STEAL_WORK ||
+              worker->work >= worker->next_cut + 64 * (uint64_t)GRAIN)) {
     give_shallowest(worker);
     worker->popped = 0;
     worker->next_cut = worker->work;
@@ -154,11 +163,15 @@ static void poll_search(Worker *worker) {
     crew->progress(crew->context, crew->effort.subsets + worker->effort.subsets * search->threads);
     worker->reported = now;
   }
-  if ((search->job.patience && worker->work > search->job.patience) || (search->job.deadline > 0 && now > search->job.deadline)) search_halt(search, STOP);
+  if ((search->job.patience && worker->work > search->job.patience) ||
+      (search->job.deadline > 0 && now > search->job.deadline))
+    search_halt(search, STOP);
   if (search->pause_at > 0 && now > search->pause_at) search_halt(search, PAUSE);
-  if (atomic_load_explicit(&search->halt, memory_order_relaxed) != GO || (search->goal == LISTING && now > worker->started + FLUSH_SECONDS))
+  if (atomic_load_explicit(&search->halt, memory_order_relaxed) != GO ||
+      (search->goal == LISTING && now > worker->started + FLUSH_SECONDS))
     park(worker);
-  else if (crew->eager && worker->effort.subsets % 4 == 0) (search->ordered || worker->work % 2 ? park : give_shallowest)(worker);
+  else if (crew->eager && worker->effort.subsets % 4 == 0)
+    (search->ordered || worker->work % 2 ? park : give_shallowest)(worker);
   else if (search->threads > 1) share_work(worker);
 }
 
@@ -177,7 +190,8 @@ INLINE bool take_solutions(Worker *worker, uint32_t ready, const Goal goal) {
   const Writer *writer = &search->writer;
   if (writer->spelling) ops->spell(worker->walker, writer->spelling, &segment->output);
   else
-    for (uint32_t i = 0; i < ready; i++) writer->write(writer->context, worker->local, ops->word(worker->walker, i), &segment->output);
+    for (uint32_t i = 0; i < ready; i++)
+      writer->write(writer->context, worker->local, ops->word(worker->walker, i), &segment->output);
   segment->count += ready;
   worker->work += (segment->output.size - before) / 64;
   return segment->output.size < search->segment_bytes && segment->count < worker->limit;
@@ -192,12 +206,14 @@ INLINE void descend(Worker *worker, size_t floor, const Goal goal) {
       if (worker->top == floor) return;
       if (goal == COUNTING) count_leave(worker);
       if (goal == LISTING && frame->branch.next > frame->first)
-        frame->child_cost += ((double)(worker->work - frame->entered) / (frame->branch.next - frame->first) - frame->child_cost) / 4;
+        frame->child_cost +=
+            ((double)(worker->work - frame->entered) / (frame->branch.next - frame->first) - frame->child_cost) / 4;
       worker->top--;
       continue;
     }
     Subset subset;
-    if (!enter_child(worker, frame->branch.next++, &subset) || (sharded && !take_share(worker, &subset, false))) continue;
+    if (!enter_child(worker, frame->branch.next++, &subset) || (sharded && !take_share(worker, &subset, false)))
+      continue;
     if (goal == COUNTING) {
       if (subset.choices) count_enter(worker, &subset);
       else count_add(worker, &worker->frames.at[worker->top], (uint64_t)subset.ready * subset.width);
@@ -229,8 +245,11 @@ static void follow_path(Worker *worker, const Segment *segment) {
     if (d < shared && frame->branch.taken == branch.taken && frame->branch.bound == branch.bound) continue;
     shared = 0;
     Subset subset;
-    if (d && branch.taken >= frame->choices) fail(&worker->scope, KII_BAD_INPUT, "the cursor does not belong to this problem");
-    if (!enter_bounded(worker, branch.taken, branch.bound, &subset) || (worker->search->job.shards > 1 && !take_share(worker, &subset, true))) return;
+    if (d && branch.taken >= frame->choices)
+      fail(&worker->scope, KII_BAD_INPUT, "the cursor does not belong to this problem");
+    if (!enter_bounded(worker, branch.taken, branch.bound, &subset) ||
+        (worker->search->job.shards > 1 && !take_share(worker, &subset, true)))
+      return;
     push_frame(worker, &subset);
   }
 }
@@ -248,6 +267,7 @@ void worker_run(Worker *worker, Segment *segment) {
   worker->next_cut = worker->work;
   worker->popped = 0;
   worker_descend(worker, 0);
-  if (search->goal == COUNTING) big_add_times(&worker->scope, &worker->total, count_settle(worker, worker->frames.at), 1);
+  if (search->goal == COUNTING)
+    big_add_times(&worker->scope, &worker->total, count_settle(worker, worker->frames.at), 1);
   worker->segment = NULL;
 }

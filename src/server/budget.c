@@ -2,7 +2,8 @@
 
 /* A ticket is served once fewer than `threads` earlier ones are unfinished. The lock is held. */
 static void wait_for_turn(ThreadBudget *budget, Request *request) {
-  for (uint64_t ticket = budget->tickets++; ticket >= budget->served + budget->threads;) pthread_cond_wait(&budget->change, &budget->lock);
+  for (uint64_t ticket = budget->tickets++; ticket >= budget->served + budget->threads;)
+    pthread_cond_wait(&budget->change, &budget->lock);
   request->has_turn = true;
 }
 

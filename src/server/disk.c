@@ -12,7 +12,8 @@ int disk_open(const char *path) {
   mkdir(path, 0700);
   int directory = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
   if (directory >= 0 && !flock(directory, LOCK_EX | LOCK_NB)) return directory;
-  (void)fprintf(stderr, "kii: cannot use %s: %s\n", path, errno == EWOULDBLOCK ? "another server is using it" : strerror(errno));
+  (void)fprintf(stderr, "kii: cannot use %s: %s\n", path,
+                errno == EWOULDBLOCK ? "another server is using it" : strerror(errno));
   if (directory >= 0) close(directory);
   return -1;
 }

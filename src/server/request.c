@@ -35,42 +35,56 @@ kii_limits request_limits(const Request *request) {
   return (kii_limits){left > 1e-9 ? left : 1e-9, settings->request_bytes, request->cancel};
 }
 
-static const char *header(const Request *request, const char *name) { return MHD_lookup_connection_value(request->connection, MHD_HEADER_KIND, name); }
+static const char *header(const Request *request, const char *name) {
+  return MHD_lookup_connection_value(request->connection, MHD_HEADER_KIND, name);
+}
 
 static bool names_loopback(const char *host) {
   char name[32] = {0};
   struct in_addr address;
   size_t length = strcspn(host, host[0] == '[' ? "]" : ":");
   memcpy(name, host, length < sizeof name ? length : 0);
-  return !strcasecmp(name, "localhost") || !strcmp(name, "[::1") || (inet_pton(AF_INET, name, &address) == 1 && ntohl(address.s_addr) >> 24 == 127);
+  return !strcasecmp(name, "localhost") || !strcmp(name, "[::1") ||
+         (inet_pton(AF_INET, name, &address) == 1 && ntohl(address.s_addr) >> 24 == 127);
 }
 
 /* The time that it takes does not depend on where the two differ. */
 static bool has_token(const char *authorization, const char *token) {
-  if (!authorization || strncasecmp(authorization, "Bearer ", 7) != 0 || strlen(authorization + 7) != strlen(token)) return false;
+  if (!authorization || strncasecmp(authorization, "Bearer ", 7) != 0 || strlen(authorization + 7) != strlen(token))
+    return false;
   volatile int difference = 0;
   for (size_t i = 0; token[i]; i++) difference |= token[i] ^ authorization[7 + i];
   return !difference;
 }
 
-/* Browsers mark what a page of another origin asks. A page that had its own name resolve to this machine shows in `Host`. */
+/* Browsers mark what a page of another origin asks. A page that had its own name resolve to this machine shows in
+ * `Host`. */
 static Failure check_access(const Request *request) {
   const Settings *settings = &request->server->settings;
-  const char *host = header(request, "Host"), *site = header(request, "Sec-Fetch-Site"), *length = header(request, "Content-Length");
-  if (header(request, "Origin") || (site && strcmp(site, "none") != 0 && strcmp(site, "same-origin") != 0)) return (Failure){MHD_HTTP_FORBIDDEN, "web pages may not call this server"};
-  if (!settings->token && host && !names_loopback(host)) return (Failure){MHD_HTTP_FORBIDDEN, "without a token, `Host` must be localhost or a loopback address"};
-  if (settings->token && strcmp(request->path, "/healthz") != 0 && !has_token(header(request, "Authorization"), settings->token))
+  const char *host = header(request, "Host"), *site = header(request, "Sec-Fetch-Site"),
+             *length = header(request, "Content-Length");
+  if (header(request, "Origin") || (site && strcmp(site, "none") != 0 && strcmp(site, "same-origin") != 0))
+    return (Failure){MHD_HTTP_FORBIDDEN, "web pages may not call this server"};
+  if (!settings->token && host && !names_loopback(host))
+    return (Failure){MHD_HTTP_FORBIDDEN, "without a token, `Host` must be localhost or a loopback address"};
+  if (settings->token && strcmp(request->path, "/healthz") != 0 &&
+      !has_token(header(request, "Authorization"), settings->token))
     return (Failure){MHD_HTTP_UNAUTHORIZED, "send the server's token, as `Authorization: Bearer TOKEN`"};
   if (request->server->draining) return (Failure){MHD_HTTP_SERVICE_UNAVAILABLE, "the server is stopping"};
-  if (request->server->under_way > settings->requests) return (Failure){MHD_HTTP_TOO_MANY_REQUESTS, "too many requests are under way; try again soon"};
-  return length && strtoull(length, NULL, 10) > settings->body_bytes ? (Failure){MHD_HTTP_CONTENT_TOO_LARGE, "the body is larger than the server's --body-limit"} : NO_FAILURE;
+  if (request->server->under_way > settings->requests)
+    return (Failure){MHD_HTTP_TOO_MANY_REQUESTS, "too many requests are under way; try again soon"};
+  return length && strtoull(length, NULL, 10) > settings->body_bytes
+             ? (Failure){MHD_HTTP_CONTENT_TOO_LARGE, "the body is larger than the server's --body-limit"}
+             : NO_FAILURE;
 }
 
 static void copy_printable(char *to, size_t size, const char *from) {
-  for (size_t i = 0; i + 1 < size && from[i]; i++) to[i] = (char)(from[i] > ' ' && from[i] < 127 && from[i] != '"' && from[i] != '\\' ? from[i] : '?');
+  for (size_t i = 0; i + 1 < size && from[i]; i++)
+    to[i] = (char)(from[i] > ' ' && from[i] < 127 && from[i] != '"' && from[i] != '\\' ? from[i] : '?');
 }
 
-static enum MHD_Result begin_request(Server *server, struct MHD_Connection *connection, const char *url, const char *method, void **state) {
+static enum MHD_Result begin_request(Server *server, struct MHD_Connection *connection, const char *url,
+                                     const char *method, void **state) {
   Request *request = calloc(1, sizeof *request);
   kii_cancel *cancel = request ? kii_cancel_new() : NULL;
   if (!cancel) return free(request), MHD_NO;
@@ -101,14 +115,18 @@ static void drop_body(Request *request) {
 /* No reply can be sent in the middle of a body, so the rest of a refused one is dropped, within the time limit. */
 static enum MHD_Result take_upload(Request *request, const char *upload, size_t size) {
   Server *server = request->server;
-  if (!request->refusal && request->body.size + size > server->settings.body_bytes) request->refusal = MHD_HTTP_CONTENT_TOO_LARGE;
-  if (!request->refusal && (server->buffered > BODIES_AT_ONCE * server->settings.body_bytes || !bytes_add(&request->body, upload, size))) request->refusal = MHD_HTTP_SERVICE_UNAVAILABLE;
+  if (!request->refusal && request->body.size + size > server->settings.body_bytes)
+    request->refusal = MHD_HTTP_CONTENT_TOO_LARGE;
+  if (!request->refusal &&
+      (server->buffered > BODIES_AT_ONCE * server->settings.body_bytes || !bytes_add(&request->body, upload, size)))
+    request->refusal = MHD_HTTP_SERVICE_UNAVAILABLE;
   if (request->refusal) drop_body(request);
   else server->buffered += size;
   return clock_seconds() < request->started + server->settings.seconds ? MHD_YES : MHD_NO;
 }
 
-enum MHD_Result handle_request(void *server, struct MHD_Connection *connection, const char *url, const char *method, const char *version, const char *upload, size_t *size, void **state) {
+enum MHD_Result handle_request(void *server, struct MHD_Connection *connection, const char *url, const char *method,
+                               const char *version, const char *upload, size_t *size, void **state) {
   Request *request = *state;
   size_t uploaded = *size;
   (void)version;
@@ -116,7 +134,10 @@ enum MHD_Result handle_request(void *server, struct MHD_Connection *connection, 
   *size = 0;
   if (uploaded) return take_upload(request, upload, uploaded);
   if (request->refusal)
-    return reply_failure(request, (Failure){request->refusal, request->refusal == MHD_HTTP_CONTENT_TOO_LARGE ? "the body is larger than the server's --body-limit" : "the server has no room for this body now; try again soon"});
+    return reply_failure(request,
+                         (Failure){request->refusal, request->refusal == MHD_HTTP_CONTENT_TOO_LARGE
+                                                         ? "the body is larger than the server's --body-limit"
+                                                         : "the server has no room for this body now; try again soon"});
   enum MHD_Result result = route(request);
   json_decref(request->json);
   drop_body(request);
@@ -127,12 +148,17 @@ static void log_request(const Request *request, bool completed) {
   char line[400];
   struct timespec now;
   clock_gettime(CLOCK_REALTIME, &now);
-  int size = snprintf(line, sizeof line, "{\"time\":%lld.%03ld,\"method\":\"%s\",\"path\":\"%s\",\"status\":%u,\"microseconds\":%lld,\"solutions\":%llu,\"completed\":%s}\n", (long long)now.tv_sec,
-                      now.tv_nsec / 1000000, request->method, request->path, request->status, (long long)((clock_seconds() - request->started) * 1e6), (unsigned long long)request->count, completed ? "true" : "false");
+  int size = snprintf(line, sizeof line,
+                      "{\"time\":%lld.%03ld,\"method\":\"%s\",\"path\":\"%s\",\"status\":%u,\"microseconds\":%lld,"
+                      "\"solutions\":%llu,\"completed\":%s}\n",
+                      (long long)now.tv_sec, now.tv_nsec / 1000000, request->method, request->path, request->status,
+                      (long long)((clock_seconds() - request->started) * 1e6), (unsigned long long)request->count,
+                      completed ? "true" : "false");
   if (write(STDERR_FILENO, line, (size_t)size) < 0) return;
 }
 
-void finish_request(void *argument, struct MHD_Connection *connection, void **state, enum MHD_RequestTerminationCode why) {
+void finish_request(void *argument, struct MHD_Connection *connection, void **state,
+                    enum MHD_RequestTerminationCode why) {
   Server *server = argument;
   Request *request = *state;
   (void)connection;

@@ -57,8 +57,8 @@ typedef struct Request {
   bool ordered, ended;
 } Request;
 
-/* Requests run at once on their own threads, so a short one never waits. One that lasts takes turns with the others that
- * do, first come first served, and gets helper threads only while nobody else wants them. */
+/* Requests run at once on their own threads, so a short one never waits. One that lasts takes turns with the others
+ * that do, first come first served, and gets helper threads only while nobody else wants them. */
 typedef struct ThreadBudget {
   pthread_mutex_t lock;
   pthread_cond_t change;
@@ -105,7 +105,8 @@ kii_problem *store_find(Store *store, const char *id);
 json_t *store_describe(Store *store, const char *id);
 Failure store_drop(Store *store, const char *id);
 /* Reads statements whose files are those of the object `files`, which may be NULL. */
-Failure read_sealed(kii_context *context, const char *name, const char *text, const json_t *files, kii_limits limits, kii_problem **problem, kii_error *error);
+Failure read_sealed(kii_context *context, const char *name, const char *text, const json_t *files, kii_limits limits,
+                    kii_problem **problem, kii_error *error);
 Failure failure_of(kii_status status);
 
 /* Makes, opens and locks the folder. Prints why, and returns -1, if it cannot. */
@@ -116,7 +117,8 @@ bool disk_write(int directory, const char *name, const json_t *record);
 
 double clock_seconds(void);
 kii_limits request_limits(const Request *request);
-enum MHD_Result handle_request(void *server, struct MHD_Connection *connection, const char *url, const char *method, const char *version, const char *upload, size_t *size, void **state);
+enum MHD_Result handle_request(void *server, struct MHD_Connection *connection, const char *url, const char *method,
+                               const char *version, const char *upload, size_t *size, void **state);
 void finish_request(void *server, struct MHD_Connection *connection, void **state, enum MHD_RequestTerminationCode why);
 /* Cancels the requests whose clients have left; or, with `all`, every one. */
 void cancel_requests(Server *server, bool all);

@@ -29,9 +29,13 @@ struct Store {
   int directory;
 };
 
-static Entry *entry_of(const json_t *address) { return (Entry *)(uintptr_t)json_integer_value(address); } // NOLINT(performance-no-int-to-ptr)
+static Entry *entry_of(const json_t *address) {
+  return (Entry *)(uintptr_t)json_integer_value(address);
+} // NOLINT(performance-no-int-to-ptr)
 
-static Entry *find_entry(const Store *store, const char *id) { return id ? entry_of(json_object_get(store->entries, id)) : NULL; }
+static Entry *find_entry(const Store *store, const char *id) {
+  return id ? entry_of(json_object_get(store->entries, id)) : NULL;
+}
 
 static const char *file_name(char name[NAME_SIZE], const char *id, bool listed) {
   (void)snprintf(name, NAME_SIZE, "%s.%s", id, listed ? "json" : "base");
@@ -65,11 +69,13 @@ size_t store_count(Store *store) {
 
 static const Failure unknown_base = {MHD_HTTP_NOT_FOUND, "a member of `base` is not the id of a stored problem"};
 
-static Failure read_with_bases(Store *store, const json_t *body, kii_limits limits, bool loading, kii_problem **problem, kii_error *error) {
+static Failure read_with_bases(Store *store, const json_t *body, kii_limits limits, bool loading, kii_problem **problem,
+                               kii_error *error) {
   const json_t *text = json_object_get(body, "text"), *bases = json_object_get(body, "base");
   if ((text && !json_is_string(text)) || (bases && !json_is_array(bases)) || (!text && !bases))
     return (Failure){MHD_HTTP_BAD_REQUEST, "the body needs `text`, a string of statements, or `base`, an array of ids"};
-  Failure failure = read_sealed(store->server->context, "text", text ? json_string_value(text) : "", json_object_get(body, "files"), limits, problem, error);
+  Failure failure = read_sealed(store->server->context, "text", text ? json_string_value(text) : "",
+                                json_object_get(body, "files"), limits, problem, error);
   for (size_t i = json_array_size(bases); !failure.status && i--;) {
     kii_problem *base = find_problem(store, json_string_value(json_array_get(bases, i)), loading), *rest = *problem;
     *problem = NULL;
@@ -91,12 +97,14 @@ static void free_entry(Entry *entry) {
   free(entry);
 }
 
-static Failure make_entry(Store *store, const char *id, const json_t *body, kii_limits limits, bool loading, Entry **made, kii_error *error) {
+static Failure make_entry(Store *store, const char *id, const json_t *body, kii_limits limits, bool loading,
+                          Entry **made, kii_error *error) {
   Entry *entry = *made = calloc(1, sizeof *entry);
   if (!entry) return (Failure){MHD_HTTP_SERVICE_UNAVAILABLE, "out of memory"};
   Failure failure = read_with_bases(store, body, limits, loading, &entry->problem, error);
   if (failure.status) return failure;
-  json_t *sizes = json_object(), *content = NULL, *text = json_object_get(body, "text"), *bases = json_object_get(body, "base");
+  json_t *sizes = json_object(), *content = NULL, *text = json_object_get(body, "text"),
+         *bases = json_object_get(body, "base");
   const char *name = NULL;
   (void)snprintf(entry->id, ID_SIZE, "%s", id);
   entry->bytes = json_string_length(text) + json_array_size(bases) * ID_SIZE;
@@ -104,7 +112,8 @@ static Failure make_entry(Store *store, const char *id, const json_t *body, kii_
     entry->bytes += json_string_length(content);
     json_object_set_new(sizes, name, json_integer((json_int_t)json_string_length(content)));
   }
-  entry->description = json_pack("{s:s,s:s,s:o,s:o}", "id", id, "text", text ? json_string_value(text) : "", "files", sizes, "base", bases ? json_deep_copy(bases) : json_array());
+  entry->description = json_pack("{s:s,s:s,s:o,s:o}", "id", id, "text", text ? json_string_value(text) : "", "files",
+                                 sizes, "base", bases ? json_deep_copy(bases) : json_array());
   return entry->description ? NO_FAILURE : (Failure){MHD_HTTP_SERVICE_UNAVAILABLE, "out of memory"};
 }
 
@@ -155,13 +164,16 @@ static Failure admit(Store *store, const Entry *entry, json_t *body) {
   json_t *record = json_pack("{s:i,s:I,s:O}", "version", STORE_VERSION, "sequence", ++store->sequence, "problem", body);
   bool written = record && disk_write(store->directory, file_name(name, entry->id, true), record);
   json_decref(record);
-  return written ? NO_FAILURE : (Failure){MHD_HTTP_SERVICE_UNAVAILABLE, "the problem could not be written to the disk, so it was not stored"};
+  return written ? NO_FAILURE
+                 : (Failure){MHD_HTTP_SERVICE_UNAVAILABLE,
+                             "the problem could not be written to the disk, so it was not stored"};
 }
 
 Failure store_add(Store *store, json_t *body, kii_limits limits, char id[ID_SIZE], kii_error *error) {
   unsigned long long random[2];
   Entry *entry = NULL;
-  if (getrandom(random, sizeof random, 0) != sizeof random) return (Failure){MHD_HTTP_SERVICE_UNAVAILABLE, "no id could be drawn"};
+  if (getrandom(random, sizeof random, 0) != sizeof random)
+    return (Failure){MHD_HTTP_SERVICE_UNAVAILABLE, "no id could be drawn"};
   (void)snprintf(id, ID_SIZE, "%016llx%016llx", random[0], random[1]);
   Failure failure = make_entry(store, id, body, limits, false, &entry, error);
   pthread_mutex_lock(&store->writing);
@@ -178,7 +190,9 @@ Failure store_drop(Store *store, const char *id) {
   pthread_mutex_lock(&store->writing);
   Entry *entry = find_entry(store, id);
   if (!entry || !entry->listed) failure = (Failure){MHD_HTTP_NOT_FOUND, "there is no such problem"};
-  else if (store->directory >= 0 && (renameat(store->directory, file_name(listed, id, true), store->directory, file_name(unlisted, id, false)) || fsync(store->directory)))
+  else if (store->directory >= 0 &&
+           (renameat(store->directory, file_name(listed, id, true), store->directory, file_name(unlisted, id, false)) ||
+            fsync(store->directory)))
     failure = (Failure){MHD_HTTP_SERVICE_UNAVAILABLE, "the deletion could not be written to the disk"};
   else unlist(store, entry);
   pthread_mutex_unlock(&store->writing);
@@ -192,22 +206,29 @@ typedef struct {
 } Saved;
 
 static int is_saved(const struct dirent *file) {
-  return strlen(file->d_name) == ID_SIZE + 4 && (!strcmp(file->d_name + ID_SIZE - 1, ".json") || !strcmp(file->d_name + ID_SIZE - 1, ".base"));
+  return strlen(file->d_name) == ID_SIZE + 4 &&
+         (!strcmp(file->d_name + ID_SIZE - 1, ".json") || !strcmp(file->d_name + ID_SIZE - 1, ".base"));
 }
 
-static int compare_saved(const void *a, const void *b) { return (((const Saved *)a)->sequence > ((const Saved *)b)->sequence) - (((const Saved *)a)->sequence < ((const Saved *)b)->sequence); }
+static int compare_saved(const void *a, const void *b) {
+  return (((const Saved *)a)->sequence > ((const Saved *)b)->sequence) -
+         (((const Saved *)a)->sequence < ((const Saved *)b)->sequence);
+}
 
 static bool load_saved(Store *store, const Saved *saved) {
   char id[ID_SIZE] = {0};
   Entry *entry = NULL;
   kii_error error = {0};
   memcpy(id, saved->name, ID_SIZE - 1);
-  Failure failure = json_integer_value(json_object_get(saved->record, "version")) != STORE_VERSION
-                        ? (Failure){1, "it is damaged, or from a later release"}
-                        : make_entry(store, id, json_object_get(saved->record, "problem"), (kii_limits){0}, true, &entry, &error);
+  Failure failure =
+      json_integer_value(json_object_get(saved->record, "version")) != STORE_VERSION
+          ? (Failure){1, "it is damaged, or from a later release"}
+          : make_entry(store, id, json_object_get(saved->record, "problem"), (kii_limits){0}, true, &entry, &error);
   if (!failure.status) insert(store, entry);
   else free_entry(entry);
-  if (failure.status) (void)fprintf(stderr, "kii: cannot load %s/%s: %s; restore it, or move it away\n", store->server->settings.data, saved->name, failure.detail ? failure.detail : error.message);
+  if (failure.status)
+    (void)fprintf(stderr, "kii: cannot load %s/%s: %s; restore it, or move it away\n", store->server->settings.data,
+                  saved->name, failure.detail ? failure.detail : error.message);
   store->sequence = saved->sequence;
   return !failure.status;
 }
@@ -225,7 +246,8 @@ static bool load_all(Store *store) {
   if (loaded) qsort(saved, count, sizeof *saved, compare_saved);
   for (size_t i = 0; loaded && i < count; i++) loaded = load_saved(store, &saved[i]);
   for (size_t i = 0; loaded && i < count; i++)
-    if (strstr(saved[i].name, ".base")) unlist(store, entry_of(json_object_getn(store->entries, saved[i].name, ID_SIZE - 1)));
+    if (strstr(saved[i].name, ".base"))
+      unlist(store, entry_of(json_object_getn(store->entries, saved[i].name, ID_SIZE - 1)));
   for (size_t i = 0; i < count; i++) json_decref(saved ? saved[i].record : NULL), free(files[i]);
   free(saved);
   free(files);
@@ -236,7 +258,8 @@ Store *store_open(Server *server) {
   const char *data = server->settings.data;
   Store *store = malloc(sizeof *store);
   if (!store) return NULL;
-  *store = (Store){server, PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER, json_object(), 0, 0, 0, data ? disk_open(data) : -1};
+  *store = (Store){server, PTHREAD_MUTEX_INITIALIZER,  PTHREAD_MUTEX_INITIALIZER, json_object(), 0, 0,
+                   0,      data ? disk_open(data) : -1};
   if (!data || (store->directory >= 0 && load_all(store))) return store;
   store_close(store);
   return NULL;

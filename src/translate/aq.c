@@ -9,7 +9,9 @@ const Aq *aq_new(Scope *scope, const Vocabulary *vocabulary) {
   size_t words = words_for(examples->rows);
   Bits *negative = bits_clone(scope, examples->used, words);
   bits_remove(negative, examples->positive, words);
-  Aq aq = {vocabulary, family_transpose(scope, rejecting_selectors(temporary, vocabulary, true), true), examples->positive, negative, examples->weights, words};
+  Aq aq = {vocabulary,         family_transpose(scope, rejecting_selectors(temporary, vocabulary, true), true),
+           examples->positive, negative,
+           examples->weights,  words};
   scope_close(temporary);
   return scope_copy(scope, &aq, sizeof aq);
 }
@@ -26,14 +28,17 @@ static double weigh(const Aq *aq, const Bits *a, const Bits *b, const Bits *with
 }
 
 /* The entropy of the two classes, times their total. */
-static double disorder(double p, double n) { return p > 0 && n > 0 ? -p * log2(p / (p + n)) - n * log2(n / (p + n)) : 0; }
+static double disorder(double p, double n) {
+  return p > 0 && n > 0 ? -p * log2(p / (p + n)) - n * log2(n / (p + n)) : 0;
+}
 
 static int compare_extensions(const void *a, const void *b) {
   const Extension *x = a, *y = b;
   return x->gain != y->gain ? (x->gain < y->gain ? 1 : -1) : compare_numbers(&x->selector, &y->selector);
 }
 
-Extensions aq_extensions(Scope *scope, const Aq *aq, const Bits *allowed, const Bits *pot, const Bits *covered, uint32_t seed) {
+Extensions aq_extensions(Scope *scope, const Aq *aq, const Bits *allowed, const Bits *pot, const Bits *covered,
+                         uint32_t seed) {
   Extensions extensions = {0};
   double positives = weigh(aq, pot, aq->positive, NULL), negatives = weigh(aq, pot, aq->negative, NULL);
   Bits *wrong = bits_clone(scope, covered, aq->words);

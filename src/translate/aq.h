@@ -23,7 +23,8 @@ typedef ARRAY(Extension) Extensions;
 
 /* The `allowed` selectors that keep the seed and drop a negative row of those that a term has `covered`. The best
  * comes first: by the information gain of the longer term over the rows of the `pot`, then by column. */
-Extensions aq_extensions(Scope *scope, const Aq *aq, const Bits *allowed, const Bits *pot, const Bits *covered, uint32_t seed);
+Extensions aq_extensions(Scope *scope, const Aq *aq, const Bits *allowed, const Bits *pot, const Bits *covered,
+                         uint32_t seed);
 /* The first positive row of the pot, or NONE. */
 uint32_t aq_seed(const Aq *aq, const Bits *pot);
 /* The rows of `rows` that the term covers. */

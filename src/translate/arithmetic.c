@@ -7,7 +7,8 @@ static _Noreturn void refuse(Scope *scope, const Statement *statement) {
 
 int64_t sum_scale(Scope *scope, const Statement *statement, const Node *addends) {
   int64_t scale = 1;
-  for (size_t i = 0; i < addends->count; i++) scale = common_multiple(scale, NODE_VALUE(addends->child[i], Ratio).bottom);
+  for (size_t i = 0; i < addends->count; i++)
+    scale = common_multiple(scale, NODE_VALUE(addends->child[i], Ratio).bottom);
   if (!scale) refuse(scope, statement);
   return scale;
 }
@@ -20,7 +21,8 @@ void sum_add(Scope *scope, const Statement *statement, int64_t *total, Wide amou
 
 size_t limit_sides(const Node *limit, Side sides[2]) {
   Comparison comparison = NODE_VALUE(limit, Comparison);
-  sides[0] = (Side){comparison == AT_LEAST || comparison == ABOVE ? -1 : 1, comparison == BELOW || comparison == ABOVE ? -1 : 0};
+  sides[0] = (Side){comparison == AT_LEAST || comparison == ABOVE ? -1 : 1,
+                    comparison == BELOW || comparison == ABOVE ? -1 : 0};
   sides[1] = (Side){-1, 0};
   return comparison == IS ? 2 : 1;
 }

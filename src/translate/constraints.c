@@ -7,24 +7,32 @@ static void translate_require(Constraints *constraints, const Statement *stateme
   Encoding *encoding = constraints->encoding;
   if (constraints->of_one_term) return;
   Spelling spelling = encoding_spelling(encoding);
-  constrain_sequence(constraints, translate_custom(encoding_dfa(encoding), &NODE_VALUE(statement->body->child[0], kii_callbacks), NULL, &spelling), &encoding->printed);
+  constrain_sequence(
+      constraints,
+      translate_custom(encoding_dfa(encoding), &NODE_VALUE(statement->body->child[0], kii_callbacks), NULL, &spelling),
+      &encoding->printed);
 }
 
 static void (*const translators[PREFER + 1])(Constraints *, const Statement *) = {
-    [REQUIRE] = translate_require, [HIT] = translate_hit, [AVOID] = translate_avoid, [DISTINGUISH] = translate_distinguish, [ITEM] = translate_item,
-    [HAS] = translate_has, [CONSISTENT] = translate_consistent, [LIMIT] = translate_limit, [THEORY] = translate_theory,
+    [REQUIRE] = translate_require,         [HIT] = translate_hit,     [AVOID] = translate_avoid,
+    [DISTINGUISH] = translate_distinguish, [ITEM] = translate_item,   [HAS] = translate_has,
+    [CONSISTENT] = translate_consistent,   [LIMIT] = translate_limit, [THEORY] = translate_theory,
 };
 
 Constraints *constraints_new(Scope *scope, Encoding *encoding) {
   Constraints *constraints = NEW(scope, Constraints, 1);
-  *constraints = (Constraints){.scope = scope, .encoding = encoding, .open = bits_full(scope, encoding->symbols),
-                               .hit = family_new(scope, encoding->symbols, encoding->dense), .avoid = family_new(scope, encoding->symbols, false)};
+  *constraints = (Constraints){.scope = scope,
+                               .encoding = encoding,
+                               .open = bits_full(scope, encoding->symbols),
+                               .hit = family_new(scope, encoding->symbols, encoding->dense),
+                               .avoid = family_new(scope, encoding->symbols, false)};
   return constraints;
 }
 
 void constrain_by(Constraints *constraints, const Statement *statement) {
   scope_poll(constraints->scope);
-  if (!statement->muted && translators[statement->body->kind]) translators[statement->body->kind](constraints, statement);
+  if (!statement->muted && translators[statement->body->kind])
+    translators[statement->body->kind](constraints, statement);
 }
 
 /* Keys come last, since the other constraints cut down the search for them. */
@@ -36,8 +44,10 @@ void constrain(Constraints *constraints, const Knowledge *knowledge) {
 
 void constrain_sequence(Constraints *constraints, State *state, const Ranking *ranking) {
   if (constraints->ranking && constraints->ranking != ranking)
-    fail(constraints->scope, KII_BAD_INPUT, "an automaton over selectors and a theory read them in different orders; give one of the two as `only`");
-  constraints->sequence = constraints->ranking ? dfa_intersect(constraints->encoding->dfa, constraints->sequence, state) : state;
+    fail(constraints->scope, KII_BAD_INPUT,
+         "an automaton over selectors and a theory read them in different orders; give one of the two as `only`");
+  constraints->sequence =
+      constraints->ranking ? dfa_intersect(constraints->encoding->dfa, constraints->sequence, state) : state;
   constraints->ranking = ranking;
 }
 
@@ -70,7 +80,8 @@ void constrain_sum(Constraints *constraints, const Sum *given, int64_t limit) {
   sum_range(sum, &least, &most);
   if (least > limit) constrain_nothing(constraints);
   if (least <= limit && most > limit) {
-    if (!(constraints->encoding->crew->off & RULE_HEAVY_PARTS)) sum = settle_heavy_parts(constraints, sum, limit - least);
+    if (!(constraints->encoding->crew->off & RULE_HEAVY_PARTS))
+      sum = settle_heavy_parts(constraints, sum, limit - least);
     sum = sum_merged(constraints->scope, sum, constraints->open, 1);
     sum_range(sum, &least, &most);
     if (most > limit) PUSH(constraints->scope, constraints->limits, {sum, limit});
@@ -78,7 +89,8 @@ void constrain_sum(Constraints *constraints, const Sum *given, int64_t limit) {
   scope_close(temporary);
 }
 
-Product constraints_product(Scope *scope, const Constraints *constraints, Product product, const Minimality *minimality) {
+Product constraints_product(Scope *scope, const Constraints *constraints, Product product,
+                            const Minimality *minimality) {
   Encoding *encoding = constraints->encoding;
   size_t words = words_for(encoding->symbols);
   Bits *open = bits_clone(scope, constraints->open, words);
@@ -87,25 +99,31 @@ Product constraints_product(Scope *scope, const Constraints *constraints, Produc
   product.symbols = encoding->symbols;
   product.open = open;
   product.off = encoding->crew->off;
-  if (first && encoding->clash.mark) product = product_with(scope, product, exclusion_leaf(scope, encoding->clash, encoding->symbols, open));
+  if (first && encoding->clash.mark)
+    product = product_with(scope, product, exclusion_leaf(scope, encoding->clash, encoding->symbols, open));
   product = product_with(scope, product, constraints->opaque);
   if (constraints->avoid->count) product = product_with(scope, product, avoid_leaf(scope, constraints->avoid));
   const Ranking *ranking = constraints->ranking;
   if (ranking && (product.mirror || (product.ranking && product.ranking != ranking))) {
-    product = product_with(scope, product, reading_leaf(scope, encoding->dfa, constraints->sequence, ranking, product.mirror));
+    product = product_with(scope, product,
+                           reading_leaf(scope, encoding->dfa, constraints->sequence, ranking, product.mirror));
   } else if (ranking) {
     product = product_with(scope, product, sequence_leaf(scope, encoding->dfa, constraints->sequence, ranking));
     product.ranking = ranking;
   }
   for (const Limit *limit = constraints->limits.at; limit < constraints->limits.at + constraints->limits.count; limit++)
-    product = product_with(scope, product, limit_leaf(scope, scale_new(scope, sum_merged(scope, limit->sum, open, 1), open), limit->limit));
-  if (constraints->hit->count || minimality) product = product_with(scope, product, hit_leaf(scope, constraints->hit, open, minimality));
+    product =
+        product_with(scope, product,
+                     limit_leaf(scope, scale_new(scope, sum_merged(scope, limit->sum, open, 1), open), limit->limit));
+  if (constraints->hit->count || minimality)
+    product = product_with(scope, product, hit_leaf(scope, constraints->hit, open, minimality));
   return product;
 }
 
 Constraints *constraints_lasting(Scope *scope, const Constraints *given, Family *hit) {
   Constraints *lasting = NEW(scope, Constraints, 1);
-  *lasting = (Constraints){.scope = scope, .encoding = given->encoding, .open = given->open, .hit = hit, .avoid = given->avoid};
+  *lasting = (Constraints){
+      .scope = scope, .encoding = given->encoding, .open = given->open, .hit = hit, .avoid = given->avoid};
   for (const Limit *limit = given->limits.at; limit < given->limits.at + given->limits.count; limit++) {
     int64_t least = 0, most = 0;
     sum_range(limit->sum, &least, &most);

@@ -64,7 +64,8 @@ static const Partition *partition_by(const Keys *keys, Tester *tester, Word rank
     to->rows.count = to->ends.count = 0;
     to->column = ranks.at[d];
     for (size_t c = 0, start = 0; c < from->ends.count; start = from->ends.at[c++])
-      split_cluster(tester, (Word){from->rows.at + start, from->ends.at[c] - start}, &keys->columns[to->column]->cells, to);
+      split_cluster(tester, (Word){from->rows.at + start, from->ends.at[c] - start}, &keys->columns[to->column]->cells,
+                    to);
   }
   return &tester->stack.at[ranks.length];
 }
@@ -72,7 +73,9 @@ static const Partition *partition_by(const Keys *keys, Tester *tester, Word rank
 static void add_difference(const Keys *keys, Tester *tester, const uint32_t *pair) {
   size_t count = 0;
   for (size_t c = 0; c < keys->sheet->columns.count; c++)
-    if (keys->symbols[c] != NONE && cell_at(&keys->columns[c]->cells, pair[0]) != cell_at(&keys->columns[c]->cells, pair[1])) tester->touched[count++] = keys->symbols[c];
+    if (keys->symbols[c] != NONE &&
+        cell_at(&keys->columns[c]->cells, pair[0]) != cell_at(&keys->columns[c]->cells, pair[1]))
+      tester->touched[count++] = keys->symbols[c];
   family_add(tester->found, (Word){tester->touched, count});
 }
 
@@ -94,13 +97,15 @@ static void test_candidates(void *context, unsigned index, Trap *trap) {
   Keys *keys = context;
   Tester *tester = tester_of(keys, index, trap);
   /* Relaxed: the counter only deals out disjoint parts. */
-  for (size_t first = 0; (first = atomic_fetch_add_explicit(&keys->taken, keys->part, memory_order_relaxed)) < keys->candidates.count;)
+  for (size_t first = 0;
+       (first = atomic_fetch_add_explicit(&keys->taken, keys->part, memory_order_relaxed)) < keys->candidates.count;)
     for (size_t i = first; i < MIN(first + keys->part, keys->candidates.count); i++) {
       scope_poll(&tester->scope);
       const Partition *left = partition_by(keys, tester, keys->candidates.at[i]);
       size_t clusters = left->ends.count, pairs = MIN(clusters, PAIRS_PER_FAILURE);
       keys->is_key[i] = !clusters;
-      for (size_t p = 0; p < pairs; p++) add_difference(keys, tester, left->rows.at + left->ends.at[p * clusters / pairs] - 2);
+      for (size_t p = 0; p < pairs; p++)
+        add_difference(keys, tester, left->rows.at + left->ends.at[p * clusters / pairs] - 2);
     }
 }
 
@@ -114,13 +119,18 @@ static void close_tester(void *tester) { scope_close(tester); }
 static Keys *keys_new(Scope *scope, const Encoding *encoding, const Sheet *sheet) {
   size_t count = sheet->columns.count;
   Keys *keys = NEW(scope, Keys, 1);
-  *keys = (Keys){.sheet = sheet, .columns = scope_alloc(scope, count, sizeof(void *)), .symbols = NEW(scope, uint32_t, count),
-                 .rank_of = NEW(scope, uint32_t, encoding->symbols), .encoding = encoding, .testers = scope_alloc(scope, encoding->crew->threads, sizeof(void *))};
+  *keys = (Keys){.sheet = sheet,
+                 .columns = scope_alloc(scope, count, sizeof(void *)),
+                 .symbols = NEW(scope, uint32_t, count),
+                 .rank_of = NEW(scope, uint32_t, encoding->symbols),
+                 .encoding = encoding,
+                 .testers = scope_alloc(scope, encoding->crew->threads, sizeof(void *))};
   for (size_t c = 0; c < count; c++) keys->columns[c] = &sheet->columns.at[c];
   qsort(keys->columns, count, sizeof(void *), compare_columns);
   keys->widest = (uint32_t)keys->columns[0]->texts.count;
   for (uint32_t c = 0; c < count; c++)
-    if ((keys->symbols[c] = names_find(&encoding->space->items->names, keys->columns[c]->name)) != NONE) keys->rank_of[keys->symbols[c]] = c;
+    if ((keys->symbols[c] = names_find(&encoding->space->items->names, keys->columns[c]->name)) != NONE)
+      keys->rank_of[keys->symbols[c]] = c;
   for (unsigned t = 0; t < encoding->crew->threads; t++) {
     keys->testers[t] = scope_alloc(scope, 1, sizeof(Tester) + 128);
     keys->testers[t]->scope.budget = scope->budget;
@@ -131,7 +141,8 @@ static Keys *keys_new(Scope *scope, const Encoding *encoding, const Sheet *sheet
 
 /* The minimal sets that hit the known rows, within the limits that dropping a symbol cannot break. */
 static Machine *candidates_machine(Scope *scope, const Constraints *given, Family *known) {
-  Product product = constraints_product(scope, constraints_lasting(scope, given, known), (Product){0}, &(Minimality){0});
+  Product product =
+      constraints_product(scope, constraints_lasting(scope, given, known), (Product){0}, &(Minimality){0});
   product.minimal = true;
   return set_machine(scope, product, false);
 }
@@ -141,7 +152,8 @@ static Slice bytes_of(Word word) { return (Slice){(const char *)word.at, word.le
 /* Tests the waiting candidates. Returns whether all are keys. */
 static bool test_batch(Scope *scope, Keys *keys, Names *proven, Family *known) {
   size_t count = keys->candidates.count, before = known->count;
-  unsigned threads = (unsigned)MIN(keys->encoding->crew->threads, 1 + count * keys->sheet->lines.count / CANDIDATES_PER_THREAD / 10000);
+  unsigned threads = (unsigned)MIN(keys->encoding->crew->threads,
+                                   1 + count * keys->sheet->lines.count / CANDIDATES_PER_THREAD / 10000);
   if (!count) return true;
   qsort(keys->candidates.at, count, sizeof(Word), compare_words);
   keys->is_key = NEW(scope, bool, count);
@@ -167,14 +179,17 @@ void translate_distinguish(Constraints *constraints, const Statement *statement)
   Family *known = family_new(scope, constraints->encoding->symbols, constraints->encoding->dense);
   Names proven = {.scope = scope};
   for (size_t size = FIRST_BATCH, complete = false; !complete; size = MIN(2 * size, LARGEST_BATCH)) {
-    Listing *listing = listing_new(round, (Job){.crew = &alone, .machine = candidates_machine(round, constraints, known)}, symbols_writer, true, UINT64_MAX);
+    Listing *listing =
+        listing_new(round, (Job){.crew = &alone, .machine = candidates_machine(round, constraints, known)},
+                    symbols_writer, true, UINT64_MAX);
     complete = true;
     for (Batch batch = {0}; complete && (batch.bytes.size || listing_next(listing, &batch));) {
       Word word = take_symbols(&batch.bytes);
       uint32_t *ranks = NEW(round, uint32_t, word.length);
       for (size_t i = 0; i < word.length; i++) ranks[i] = keys->rank_of[word.at[i]];
       qsort(ranks, word.length, sizeof *ranks, compare_numbers);
-      if (names_find(&proven, bytes_of((Word){ranks, word.length})) == NONE) PUSH(scope, keys->candidates, {ranks, word.length});
+      if (names_find(&proven, bytes_of((Word){ranks, word.length})) == NONE)
+        PUSH(scope, keys->candidates, {ranks, word.length});
       if (keys->candidates.count == size) complete = test_batch(round, keys, &proven, known);
     }
     complete = complete && test_batch(round, keys, &proven, known);

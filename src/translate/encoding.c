@@ -7,7 +7,8 @@
 
 Encoding *encode_items(Scope *scope, Crew *crew, const Space *space) {
   Encoding *encoding = NEW(scope, Encoding, 1);
-  *encoding = (Encoding){.scope = scope, .crew = crew, .space = space, .kind = SETS, .symbols = (uint32_t)space->items->names.count};
+  *encoding = (Encoding){
+      .scope = scope, .crew = crew, .space = space, .kind = SETS, .symbols = (uint32_t)space->items->names.count};
   encoding->dense = family_suits_bits(encoding->symbols, 1, 0);
   return encoding;
 }
@@ -15,9 +16,18 @@ Encoding *encode_items(Scope *scope, Crew *crew, const Space *space) {
 Encoding *encode_selectors(Scope *scope, Crew *crew, const Space *space, const Bits *kept) {
   const Vocabulary *vocabulary = vocabulary_part(scope, space->vocabulary, kept);
   Encoding *encoding = NEW(scope, Encoding, 1);
-  *encoding = (Encoding){.scope = scope, .crew = crew, .space = space, .kind = CONJUNCTIONS, .symbols = vocabulary->count, .dense = true, .vocabulary = vocabulary,
-                         .whole_of = NEW(scope, uint32_t, vocabulary->count), .part_of = NEW(scope, uint32_t, space->vocabulary->count),
-                         .clash = {mark_clashing, vocabulary}, .wider = {mark_wider, vocabulary}, .narrower = {mark_narrower, vocabulary}};
+  *encoding = (Encoding){.scope = scope,
+                         .crew = crew,
+                         .space = space,
+                         .kind = CONJUNCTIONS,
+                         .symbols = vocabulary->count,
+                         .dense = true,
+                         .vocabulary = vocabulary,
+                         .whole_of = NEW(scope, uint32_t, vocabulary->count),
+                         .part_of = NEW(scope, uint32_t, space->vocabulary->count),
+                         .clash = {mark_clashing, vocabulary},
+                         .wider = {mark_wider, vocabulary},
+                         .narrower = {mark_narrower, vocabulary}};
   memset(encoding->part_of, 0xff, space->vocabulary->count * sizeof(uint32_t));
   bits_list(kept, words_for(space->vocabulary->count), encoding->whole_of);
   for (uint32_t s = 0; s < vocabulary->count; s++) encoding->part_of[encoding->whole_of[s]] = s;
@@ -30,8 +40,11 @@ const Coverage *encoding_coverage(Encoding *encoding, bool lenient) {
   if (coverage->rows) return coverage;
   Scope *temporary = scope_child(encoding->scope);
   uint32_t *row_of = NEW(encoding->scope, uint32_t, examples->rows);
-  const Family *rejecting = family_distinct(encoding->kind == RULES ? temporary : encoding->scope, rejecting_selectors(temporary, encoding->vocabulary, lenient), NULL, true, row_of);
-  Family *covering = encoding->kind == RULES ? family_blank(encoding->scope, encoding->symbols, rejecting->count) : NULL;
+  const Family *rejecting =
+      family_distinct(encoding->kind == RULES ? temporary : encoding->scope,
+                      rejecting_selectors(temporary, encoding->vocabulary, lenient), NULL, true, row_of);
+  Family *covering =
+      encoding->kind == RULES ? family_blank(encoding->scope, encoding->symbols, rejecting->count) : NULL;
   for (size_t r = 0; covering && r < rejecting->count; r++) {
     if (r % 256 == 0) scope_poll(temporary);
     terms_without(encoding, family_bits(rejecting, r), covering->bits.at + r * covering->words);
@@ -63,14 +76,18 @@ Dfa *encoding_dfa(Encoding *encoding) {
     order[s].symbol = s;
     if (!features) continue;
     const Selector *at = &encoding->vocabulary->at[s];
-    uint32_t breadth = at->comparison == AT_LEAST ? ~at->value : at->comparison == BELOW ? at->value
-                       : at->group ? bits_count(at->group->values, words_for(encoding->space->examples->features.at[at->feature].values)) : 1;
+    uint32_t breadth = at->comparison == AT_LEAST ? ~at->value
+                       : at->comparison == BELOW  ? at->value
+                       : at->group                ? bits_count(at->group->values,
+                                                               words_for(encoding->space->examples->features.at[at->feature].values))
+                                                  : 1;
     order[s] = (Ranked){{features[at->feature], at->comparison, breadth}, s};
   }
   qsort(order, encoding->symbols, sizeof *order, compare_ranked);
   uint32_t *same = NEW(scope, uint32_t, encoding->symbols);
   Ranking ranking = {NEW(scope, uint32_t, encoding->symbols), NEW(scope, uint32_t, encoding->symbols)};
-  for (uint32_t rank = 0; rank < encoding->symbols; rank++) same[rank] = ranking.rank_of[ranking.symbol_at[rank] = order[rank].symbol] = rank;
+  for (uint32_t rank = 0; rank < encoding->symbols; rank++)
+    same[rank] = ranking.rank_of[ranking.symbol_at[rank] = order[rank].symbol] = rank;
   encoding->printed = (Ranking){same, same};
   encoding->for_theories = ranking;
   return encoding->dfa = dfa_new(scope, encoding->symbols);
@@ -89,7 +106,10 @@ static void write_symbol(const void *context, uint32_t symbol, Text *out) {
 
 Spelling encoding_spelling(const Encoding *encoding) {
   static const char *const separators[] = {"", " ", "", " or "}, *const empties[] = {"", "", "true", "false"};
-  return (Spelling){NO_BYTES, slice_of(separators[encoding->kind]), slice_of("\n"), slice_of(empties[encoding->kind]), write_symbol, encoding, false};
+  return (Spelling){NO_BYTES,       slice_of(separators[encoding->kind]),
+                    slice_of("\n"), slice_of(empties[encoding->kind]),
+                    write_symbol,   encoding,
+                    false};
 }
 
 Word whole_term(Scope *scope, const Encoding *encoding, Word term) {

@@ -66,8 +66,8 @@ typedef struct Constraints {
   ARRAY(Limit) limits;
   State *sequence;
   const Ranking *ranking; /* that `sequence` reads by; NULL if there is none */
-  const Leaf *opaque; /* optional: a leaf that the planner knows nothing about */
-  bool of_one_term; /* only what must hold of each term of a rule set */
+  const Leaf *opaque;     /* optional: a leaf that the planner knows nothing about */
+  bool of_one_term;       /* only what must hold of each term of a rule set */
   /* Some rows name symbols as such, so that a narrower symbol is no substitute; and one of them names several. */
   bool literal, loose;
 } Constraints;
@@ -91,7 +91,8 @@ Family *lines_family(Scope *scope, const Encoding *encoding, const Node *file);
 
 /* The selectors that positive examples leave to conjunctions, or that `forbid` leaves to rules. */
 Bits *possible_selectors(Scope *scope, const Space *space, const Knowledge *knowledge);
-/* Whether `require` or `forbid` of this typed selector speaks of its meanings. `[f != v]` does not where it has several. */
+/* Whether `require` or `forbid` of this typed selector speaks of its meanings. `[f != v]` does not where it has
+ * several. */
 bool names_a_selector(const Node *typed, const Family *meanings);
 /* The conditions of a theory, as terms over the space's selectors. */
 const Family *theory_conditions(Scope *scope, Crew *crew, const Space *space, const Statement *theory);

@@ -16,14 +16,19 @@ static const Family *cells_around(Scope *scope, const Encoding *encoding, size_t
     for (size_t c = 0, count = cells->count; c < count; c++)
       for (int64_t value = span.low; value <= span.high; value++) {
         if (split != cells) family_add_row(split, cells, c);
-        mark_rejecting(vocabulary, f, (Span){value, value}, split->bits.at + (split == cells ? c : split->count - 1) * split->words);
+        mark_rejecting(vocabulary, f, (Span){value, value},
+                       split->bits.at + (split == cells ? c : split->count - 1) * split->words);
       }
     if (split != cells) cells = family_distinct(temporary, split, NULL, true, NULL);
     if (cells->count > CELL_LIMIT)
-      fail_at(scope, example_position(examples, row), "the tolerances around this row span more than %d combinations of thresholds; lower them, or fix fewer thresholds with `cuts`", CELL_LIMIT);
+      fail_at(scope, example_position(examples, row),
+              "the tolerances around this row span more than %d combinations of thresholds; lower them, or fix fewer "
+              "thresholds with `cuts`",
+              CELL_LIMIT);
   }
   Family *covering = family_blank(temporary, encoding->symbols, cells->count);
-  for (size_t c = 0; c < cells->count; c++) terms_without(encoding, family_bits(cells, c), covering->bits.at + c * covering->words);
+  for (size_t c = 0; c < cells->count; c++)
+    terms_without(encoding, family_bits(cells, c), covering->bits.at + c * covering->words);
   const Family *distinct = family_distinct(scope, covering, NULL, true, NULL);
   scope_close(temporary);
   return distinct;
@@ -35,7 +40,8 @@ void sum_add_covered(Sum *sum, Encoding *encoding, const int64_t *coefficients, 
   Scope *scope = scope_child(sum->scope);
   int64_t *merged = NEW(scope, int64_t, coverage->rows->count);
   for (size_t r = 0; r < examples->rows; r++) {
-    bool spread = coefficients[r] && encoding->kind == RULES && lenient && examples->tolerant && !bits_has(examples->positive, r);
+    bool spread =
+        coefficients[r] && encoding->kind == RULES && lenient && examples->tolerant && !bits_has(examples->positive, r);
     const Family *cells = spread ? cells_around(sum->scope, encoding, r) : NULL;
     if (!cells) merged[coverage->row_of[r]] += coefficients[r];
     else if (cells->count == 1) sum_add_row(sum, cells, 0, coefficients[r]);
@@ -67,7 +73,8 @@ void translate_consistent(Constraints *constraints, const Statement *statement) 
   if (!errors->blocks.count) scope_close(scope);
 }
 
-static void drop_rejecting_positives(Scope *scope, const Vocabulary *vocabulary, const Statement *statement, Bits *possible) {
+static void drop_rejecting_positives(Scope *scope, const Vocabulary *vocabulary, const Statement *statement,
+                                     Bits *possible) {
   const Examples *examples = vocabulary->examples;
   size_t words = words_for(examples->rows);
   Bits *rejecting = bits_new(scope, words_for(vocabulary->count)), *rows = bits_clone(scope, examples->positive, words);
@@ -92,11 +99,13 @@ Bits *possible_selectors(Scope *scope, const Space *space, const Knowledge *know
   const Vocabulary *vocabulary = space->vocabulary;
   Bits *possible = bits_full(scope, vocabulary->count);
   EACH_STATEMENT(statement, knowledge) {
-    if (states(statement, CONSISTENT) && space->kind == CONJUNCTIONS) drop_rejecting_positives(scope, vocabulary, statement, possible);
+    if (states(statement, CONSISTENT) && space->kind == CONJUNCTIONS)
+      drop_rejecting_positives(scope, vocabulary, statement, possible);
     if (space->kind != RULES || !states(statement, HAS) || NODE_VALUE(statement->body, bool)) continue;
     const Family *meanings = selector_meanings(scope, vocabulary, statement->source, statement->body->child[0]);
     for (size_t m = 0; m < meanings->count; m++)
-      if (family_list(meanings, m).length == 1 && names_a_selector(statement->body->child[0], meanings)) bits_drop(possible, family_list(meanings, m).at[0]);
+      if (family_list(meanings, m).length == 1 && names_a_selector(statement->body->child[0], meanings))
+        bits_drop(possible, family_list(meanings, m).at[0]);
   }
   return possible;
 }

@@ -33,14 +33,21 @@ void languages_declare(Languages *self, const Knowledge *knowledge) {
 
 Languages *languages_new(Scope *scope, const Space *space) {
   Languages *self = NEW(scope, Languages, 1);
-  *self = (Languages){.scope = scope, .dfa = dfa_new(scope, space->alphabet->size), .alphabet = space->alphabet, .knowledge = space->knowledge, .names.scope = scope, .keys.scope = scope};
+  *self = (Languages){.scope = scope,
+                      .dfa = dfa_new(scope, space->alphabet->size),
+                      .alphabet = space->alphabet,
+                      .knowledge = space->knowledge,
+                      .names.scope = scope,
+                      .keys.scope = scope};
   languages_declare(self, space->knowledge);
   return self;
 }
 
-/* A and T, and C and G, are each other's complements, as are the IUPAC codes for sets of them. In RNA, U stands for T. */
+/* A and T, and C and G, are each other's complements, as are the IUPAC codes for sets of them. In RNA, U stands for T.
+ */
 static uint32_t complement_of(const Languages *self, uint32_t character) {
-  bool rna = alphabet_symbol(self->alphabet, 'T' | (character & 32)) == NONE && alphabet_symbol(self->alphabet, 'U' | (character & 32)) != NONE;
+  bool rna = alphabet_symbol(self->alphabet, 'T' | (character & 32)) == NONE &&
+             alphabet_symbol(self->alphabet, 'U' | (character & 32)) != NONE;
   const char *pairs = rna ? "AUCGRYKMBVDH" : "ATCGRYKMBVDH";
   const char *found = character < 128 && is_letter((char)character) ? strchr(pairs, (int)(character & ~32U)) : NULL;
   return found ? (uint32_t)pairs[(found - pairs) ^ 1] | (character & 32) : character;
@@ -53,10 +60,12 @@ static Ranges symbols_of(Languages *self, const Node *node, Manner manner) {
   if (!symbols.count && NODE_VALUE(node, bool) && self->alphabet->declared) {
     Text shown = {.scope = self->scope};
     quote_character(&shown, ranges[count - 1].first);
-    FAIL_IN(self->scope, manner.statement, node, "'%s' is not in the alphabet; add it to `space strings`, or correct it", text_slice(&shown).at);
+    FAIL_IN(self->scope, manner.statement, node,
+            "'%s' is not in the alphabet; add it to `space strings`, or correct it", text_slice(&shown).at);
   }
   for (size_t i = 0; manner.reversed && i < count; i++) {
-    for (uint32_t c = ranges[i].first; c <= MIN(ranges[i].last, 127); c++) PUSH(self->scope, turned, {complement_of(self, c), complement_of(self, c)});
+    for (uint32_t c = ranges[i].first; c <= MIN(ranges[i].last, 127); c++)
+      PUSH(self->scope, turned, {complement_of(self, c), complement_of(self, c)});
     if (ranges[i].last > 127) PUSH(self->scope, turned, {MAX(ranges[i].first, 128), ranges[i].last});
   }
   if (!manner.reversed) return symbols;
@@ -74,14 +83,17 @@ static State *from_ranges(Languages *self, Ranges ranges) {
 static State *translate_pair(Languages *self, const Node *node, Manner manner) {
   Dfa *dfa = self->dfa;
   Ranges sides[2] = {{0}}, pairs = {0};
-  for (uint32_t s = 0; node->kind == EQUAL_PAIR && s < dfa->symbols; s++) PUSH(self->scope, pairs, {pair_symbol(dfa, s, s), pair_symbol(dfa, s, s)});
+  for (uint32_t s = 0; node->kind == EQUAL_PAIR && s < dfa->symbols; s++)
+    PUSH(self->scope, pairs, {pair_symbol(dfa, s, s), pair_symbol(dfa, s, s)});
   for (size_t i = 0; i < MIN(node->count, 2); i++) {
     if (node->child[i]) sides[i] = symbols_of(self, node->child[i], manner);
     else PUSH(self->scope, sides[i], {dfa->symbols, dfa->symbols});
   }
   for (size_t i = 0; i < sides[0].count; i++)
     for (uint32_t first = sides[0].at[i].first; first <= sides[0].at[i].last; first++)
-      for (size_t j = 0; j < sides[1].count; j++) PUSH(self->scope, pairs, {pair_symbol(dfa, first, sides[1].at[j].first), pair_symbol(dfa, first, sides[1].at[j].last)});
+      for (size_t j = 0; j < sides[1].count; j++)
+        PUSH(self->scope, pairs,
+             {pair_symbol(dfa, first, sides[1].at[j].first), pair_symbol(dfa, first, sides[1].at[j].last)});
   return from_ranges(self, pairs);
 }
 
@@ -113,7 +125,8 @@ static State *translate_words(Languages *self, const Node *node, Manner manner) 
     count += fits_alphabet(self, kept[count]);
   }
   if (count < words->list.count && self->alphabet->declared)
-    knowledge_note(self->knowledge, "%s: left out %zu of %zu words, which have characters outside the alphabet", node->child[0]->bytes.at, words->list.count - count, words->list.count);
+    knowledge_note(self->knowledge, "%s: left out %zu of %zu words, which have characters outside the alphabet",
+                   node->child[0]->bytes.at, words->list.count - count, words->list.count);
   State *state = dfa_word_list(self->dfa, kept, count, symbol_of, (void *)self->alphabet);
   scope_release(self->scope, kept);
   return state;
@@ -134,8 +147,10 @@ static State *translate_arcs(Languages *self, const Node *node, Manner manner) {
   ARRAY(Arc) arcs = {0};
   for (const Arc *arc = file->list.at; arc < file->list.at + file->list.count; arc++) {
     Arc turned = manner.reversed ? (Arc){arc->to, arc->from, arc->on} : *arc;
-    uint32_t symbol = alphabet_symbol(self->alphabet, manner.reversed ? complement_of(self, arc->on.first) : arc->on.first);
-    for (size_t i = 0; arc->on.first == ARC_OTHER.first && i < others.count; i++) PUSH(self->scope, arcs, {turned.from, turned.to, others.at[i]});
+    uint32_t symbol =
+        alphabet_symbol(self->alphabet, manner.reversed ? complement_of(self, arc->on.first) : arc->on.first);
+    for (size_t i = 0; arc->on.first == ARC_OTHER.first && i < others.count; i++)
+      PUSH(self->scope, arcs, {turned.from, turned.to, others.at[i]});
     if (symbol != NONE || arc->on.first == NONE) PUSH(self->scope, arcs, {turned.from, turned.to, {symbol, symbol}});
   }
   Bits *final = bits_new(self->scope, words_for((size_t)file->states + 1));
@@ -151,8 +166,11 @@ static State *translate_operands(Languages *self, const Node *node, Manner manne
   State *sequence = dfa->empty_word;
   size_t mark = dfa->operands.count;
   for (size_t i = 0; i < node->count; i++) dfa_operand(dfa, translate(self, node->child[i], manner));
-  if (node->kind != SEQUENCE) return node->kind == EITHER ? dfa_unite_operands(dfa, mark) : dfa_intersect_operands(dfa, mark);
-  for (size_t i = 0; i < node->count; i++) sequence = dfa_concatenate(dfa, dfa->operands.at[mark + (manner.reversed ? i : node->count - 1 - i)].state, sequence);
+  if (node->kind != SEQUENCE)
+    return node->kind == EITHER ? dfa_unite_operands(dfa, mark) : dfa_intersect_operands(dfa, mark);
+  for (size_t i = 0; i < node->count; i++)
+    sequence =
+        dfa_concatenate(dfa, dfa->operands.at[mark + (manner.reversed ? i : node->count - 1 - i)].state, sequence);
   dfa->operands.count = mark;
   return sequence;
 }
@@ -165,13 +183,16 @@ static State *translate_repeat(Languages *self, const Node *node, Manner manner)
 
 static State *translate_named(Languages *self, const Node *node, Manner manner) {
   uint32_t index = names_find(&self->names, node->bytes);
-  if (index == NONE) FAIL_IN(self->scope, manner.statement, node, "'%.*s' names no language; define it with `let`, or write a regex between slashes", SHOWN(node->bytes));
+  if (index == NONE)
+    FAIL_IN(self->scope, manner.statement, node,
+            "'%.*s' names no language; define it with `let`, or write a regex between slashes", SHOWN(node->bytes));
   manner.statement = self->lets.at[index];
   return translate(self, manner.statement->body->child[1], manner);
 }
 
 static State *translate_callbacks(Languages *self, const Node *node, Manner manner) {
-  if (manner.reversed) FAIL_IN(self->scope, manner.statement, NULL, "an automaton given as callbacks cannot be reversed");
+  if (manner.reversed)
+    FAIL_IN(self->scope, manner.statement, NULL, "an automaton given as callbacks cannot be reversed");
   return translate_custom(self->dfa, &NODE_VALUE(node, kii_callbacks), self->alphabet, NULL);
 }
 
@@ -185,8 +206,11 @@ static State *translate_fresh(Languages *self, const Node *node, Manner manner) 
   case REPEAT: return translate_repeat(self, node, manner);
   case NAMED: return translate_named(self, node, manner);
   case CUSTOM: return translate_callbacks(self, node, manner);
-  case NOT: return dfa_complement(dfa, translate(self, node->child[0], manner), manner.pairs ? dfa_all_pairs(dfa) : dfa->all);
-  case NEAR: return dfa_near(dfa, translate(self, node->child[0], manner), NODE_VALUE(node, Range).first, NODE_VALUE(node, Range).last);
+  case NOT:
+    return dfa_complement(dfa, translate(self, node->child[0], manner), manner.pairs ? dfa_all_pairs(dfa) : dfa->all);
+  case NEAR:
+    return dfa_near(dfa, translate(self, node->child[0], manner), NODE_VALUE(node, Range).first,
+                    NODE_VALUE(node, Range).last);
   case REVCOMP: return translate(self, node->child[0], (Manner){manner.statement, false, !manner.reversed});
   case MINIMISED: return dfa_minimise(dfa, translate(self, node->child[0], manner), SIZE_MAX);
   case PAIR:
@@ -207,9 +231,12 @@ static State *translate(Languages *self, const Node *node, Manner manner) {
   if (index == self->translations.count) PUSH(self->scope, self->translations, {0});
   if (self->translations.at[index].done) return self->translations.at[index].state;
   if (manner.pairs && self->dfa->symbols > RELATION_SYMBOL_LIMIT)
-    FAIL_IN(self->scope, manner.statement, NULL, "a relation needs an alphabet of at most %d characters; declare a smaller one", RELATION_SYMBOL_LIMIT);
+    FAIL_IN(self->scope, manner.statement, NULL,
+            "a relation needs an alphabet of at most %d characters; declare a smaller one", RELATION_SYMBOL_LIMIT);
   if (++self->depth > TRANSLATION_DEPTH_LIMIT)
-    FAIL_IN(self->scope, manner.statement, NULL, "this language is defined in terms of itself, or nests more than %d deep; use * for repetition", TRANSLATION_DEPTH_LIMIT);
+    FAIL_IN(self->scope, manner.statement, NULL,
+            "this language is defined in terms of itself, or nests more than %d deep; use * for repetition",
+            TRANSLATION_DEPTH_LIMIT);
   State *state = translate_fresh(self, node, manner);
   self->depth--;
   self->translations.at[index] = (Translation){state, true};

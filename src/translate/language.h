@@ -47,6 +47,7 @@ int64_t optimum_margin(const Node *optimum, int64_t value, int64_t scale);
 struct kii_callbacks;
 struct Spelling;
 /* A caller's automaton, over an alphabet or over symbols that `spelling` prints. */
-State *translate_custom(Dfa *dfa, const struct kii_callbacks *callbacks, const Alphabet *alphabet, const struct Spelling *spelling);
+State *translate_custom(Dfa *dfa, const struct kii_callbacks *callbacks, const Alphabet *alphabet,
+                        const struct Spelling *spelling);
 
 #endif

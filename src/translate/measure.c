@@ -26,10 +26,13 @@ static void measure_items(Build *build, const Node *measure, Wide factor) {
   const Items *items = build->encoding->space->items;
   Sum *sum = build->sum;
   MeasureKind kind = NODE_VALUE(measure, MeasureKind);
-  Bits *counted = kind == M_SIZE ? bits_full(build->scope, sum->symbols) : bits_new(build->scope, words_for(sum->symbols));
-  for (size_t i = 0; kind == M_COUNT && i < measure->count; i++) bits_add(counted, items_require(build->scope, items, build->statement, measure->child[i]));
+  Bits *counted =
+      kind == M_SIZE ? bits_full(build->scope, sum->symbols) : bits_new(build->scope, words_for(sum->symbols));
+  for (size_t i = 0; kind == M_COUNT && i < measure->count; i++)
+    bits_add(counted, items_require(build->scope, items, build->statement, measure->child[i]));
   EACH_BIT(s, counted, words_for(sum->symbols)) add(build, &sum->weights[s], factor * build->unit);
-  for (uint32_t s = 0; kind == M_WEIGHT && s < sum->symbols; s++) add(build, &sum->weights[s], factor * ratio_floor(items->weights[s], build->unit));
+  for (uint32_t s = 0; kind == M_WEIGHT && s < sum->symbols; s++)
+    add(build, &sum->weights[s], factor * ratio_floor(items->weights[s], build->unit));
   const Family *rows = kind == M_MISSED ? lines_family(build->scope, build->encoding, measure->child[0]) : NULL;
   for (size_t r = 0; rows && r < rows->count; r++) {
     add(build, &sum->constant, factor * build->unit);
@@ -62,9 +65,11 @@ static void measure_rows(Build *build, const Node *measure, Wide factor) {
   size_t words = words_for(examples->rows);
   bool support = kind == M_TERM_SUPPORT;
   if (support && build->encoding->kind == RULES)
-    FAIL_IN(build->scope, build->statement, measure, "in `space rules`, `term_support` can only be given a lower limit: `require term_support >= N`");
+    FAIL_IN(build->scope, build->statement, measure,
+            "in `space rules`, `term_support` can only be given a lower limit: `require term_support >= N`");
   Bits *rows = bits_clone(build->scope, examples->used, words);
-  for (size_t i = 0; i < measure->count; i++) bits_and(rows, selector_rows(build->scope, examples, build->statement->source, measure->child[i]), words);
+  for (size_t i = 0; i < measure->count; i++)
+    bits_and(rows, selector_rows(build->scope, examples, build->statement->source, measure->child[i]), words);
   if (kind == M_FALSE_POSITIVES) bits_remove(rows, examples->positive, words);
   if (kind == M_FALSE_NEGATIVES || kind == M_COVERED) bits_and(rows, examples->positive, words);
   int64_t **coefficients = &build->coefficients[!support];
@@ -84,9 +89,13 @@ static int64_t unit_of(Scope *scope, const Encoding *encoding, const Statement *
   for (size_t i = 0; i < addends->count; i++) {
     const Node *measure = addends->child[i]->child[0];
     if (!measure || NODE_VALUE(measure, MeasureKind) != M_WEIGHT) continue;
-    if (!items->weights) FAIL_IN(scope, statement, measure, "there are no weights; add `weights \"FILE\"`, with the columns item and weight");
+    if (!items->weights)
+      FAIL_IN(scope, statement, measure,
+              "there are no weights; add `weights \"FILE\"`, with the columns item and weight");
     for (size_t s = 0; s < items->names.count; s++) {
-      if (!items->weights[s].bottom) FAIL_IN(scope, items->weighed_by, NULL, "the item '%.*s' has no weight; add a row for it", SHOWN(items->names.at[s]));
+      if (!items->weights[s].bottom)
+        FAIL_IN(scope, items->weighed_by, NULL, "the item '%.*s' has no weight; add a row for it",
+                SHOWN(items->names.at[s]));
       unit = common_multiple(unit, items->weights[s].bottom);
     }
   }
@@ -94,8 +103,15 @@ static int64_t unit_of(Scope *scope, const Encoding *encoding, const Statement *
 }
 
 /* For one term of a rule set, a row that it pays to cover is taken to be covered by some other. */
-static Sum *build_sum(Scope *scope, Encoding *encoding, const Statement *statement, const Node *addends, Side side, bool of_one_term, int64_t *scale) {
-  Build build = {scope_child(scope), encoding, statement, sum_new(scope, encoding->symbols, encoding->dense), unit_of(scope, encoding, statement, addends), 0, {0}};
+static Sum *build_sum(Scope *scope, Encoding *encoding, const Statement *statement, const Node *addends, Side side,
+                      bool of_one_term, int64_t *scale) {
+  Build build = {scope_child(scope),
+                 encoding,
+                 statement,
+                 sum_new(scope, encoding->symbols, encoding->dense),
+                 unit_of(scope, encoding, statement, addends),
+                 0,
+                 {0}};
   int64_t factors = sum_scale(scope, statement, addends);
   *scale = 0;
   sum_add(scope, statement, scale, build.unit ? (Wide)factors * build.unit : INT64_MAX);
@@ -104,7 +120,8 @@ static Sum *build_sum(Scope *scope, Encoding *encoding, const Statement *stateme
     MeasureKind kind = measure ? NODE_VALUE(measure, MeasureKind) : M_LENGTH;
     int64_t factor = 0;
     sum_add(scope, statement, &factor, (Wide)side.sign * ratio_floor(NODE_VALUE(addends->child[i], Ratio), factors));
-    sum_add(scope, statement, &(int64_t){0}, kind == M_WEIGHT || (kind >= M_ERRORS && kind <= M_COVERED) ? 0 : (Wide)factor * build.unit);
+    sum_add(scope, statement, &(int64_t){0},
+            kind == M_WEIGHT || (kind >= M_ERRORS && kind <= M_COVERED) ? 0 : (Wide)factor * build.unit);
     if (!measure) add(&build, &build.sum->constant, (Wide)factor * build.unit);
     else if (kind <= M_WEIGHT) measure_items(&build, measure, factor);
     else if (kind >= M_SELECTORS && kind <= M_TERM_LENGTH) measure_syntax(&build, kind, (Wide)factor * build.unit);
@@ -126,7 +143,8 @@ Sum *translate_sum(Scope *scope, Encoding *encoding, const Statement *statement,
 static unsigned measures_with(const Node *addends, int64_t sign) {
   unsigned kinds = 0;
   for (size_t i = 0; i < addends->count; i++)
-    if (addends->child[i]->child[0] && NODE_VALUE(addends->child[i], Ratio).top * sign > 0) kinds |= 1U << NODE_VALUE(addends->child[i]->child[0], MeasureKind);
+    if (addends->child[i]->child[0] && NODE_VALUE(addends->child[i], Ratio).top * sign > 0)
+      kinds |= 1U << NODE_VALUE(addends->child[i]->child[0], MeasureKind);
   return kinds;
 }
 
@@ -139,7 +157,10 @@ static void limit_support(Constraints *constraints, const Statement *statement, 
   Encoding *single = encode_selectors(scope, encoding->crew, encoding->space, selectors);
   int64_t unit = 0;
   const Bits *all = bits_full(scope, single->symbols);
-  const Scale *scale = scale_new(scope, sum_merged(scope, build_sum(scope, single, statement, statement->body->child[0], side, false, &unit), all, 1), all);
+  const Scale *scale = scale_new(
+      scope,
+      sum_merged(scope, build_sum(scope, single, statement, statement->body->child[0], side, false, &unit), all, 1),
+      all);
   for (uint32_t t = 0; t < encoding->symbols; t++)
     if (scale_value(scale, family_list(encoding->terms, t)) > side.limit) bits_drop(constraints->open, t);
   scope_close(scope);

@@ -6,7 +6,8 @@ static void add_lines(Family *to, const Encoding *encoding, const Node *file, co
   const Lines *lines = CONTENT(file, Lines);
   Scope *scope = scope_child(to->scope);
   uint32_t *symbol_of = NEW(scope, uint32_t, lines->items.count);
-  for (size_t i = 0; i < lines->items.count; i++) symbol_of[i] = names_find(&encoding->space->items->names, lines->items.at[i]);
+  for (size_t i = 0; i < lines->items.count; i++)
+    symbol_of[i] = names_find(&encoding->space->items->names, lines->items.at[i]);
   Numbers row = {0};
   for (size_t r = 0, from = 0; r < lines->ends.count; from = lines->ends.at[r++]) {
     if (rows && !bits_has(rows, r)) continue;
@@ -33,7 +34,8 @@ void translate_avoid(Constraints *constraints, const Statement *statement) {
 }
 
 void translate_item(Constraints *constraints, const Statement *statement) {
-  uint32_t item = items_require(constraints->scope, constraints->encoding->space->items, statement, statement->body->child[0]);
+  uint32_t item =
+      items_require(constraints->scope, constraints->encoding->space->items, statement, statement->body->child[0]);
   if (NODE_VALUE(statement->body, bool)) family_add(constraints->hit, (Word){&item, 1});
   else bits_drop(constraints->open, item);
 }

@@ -6,7 +6,8 @@
 void terms_without(const Encoding *encoding, const Bits *selectors, Bits *terms) {
   size_t words = words_for(encoding->symbols);
   bits_add_range(terms, 0, encoding->symbols);
-  EACH_BIT(s, selectors, words_for(encoding->vocabulary->count)) bits_remove(terms, family_bits(encoding->having, s), words);
+  EACH_BIT(s, selectors, words_for(encoding->vocabulary->count))
+    bits_remove(terms, family_bits(encoding->having, s), words);
 }
 
 static void mark_narrower_terms(const void *data, uint32_t symbol, Bits *out) {
@@ -56,7 +57,8 @@ Encoding *encode_terms(Scope *scope, Crew *crew, const Space *space, const Famil
   }
   for (uint32_t s = 0; s < selectors; s++) encoding->first_term[s + 1] += encoding->first_term[s];
   Family *implied = family_blank(scope, selectors, terms->count);
-  for (size_t t = 0; t < terms->count; t++) mark_implied(encoding->vocabulary, family_list(terms, t), implied->bits.at + t * implied->words);
+  for (size_t t = 0; t < terms->count; t++)
+    mark_implied(encoding->vocabulary, family_list(terms, t), implied->bits.at + t * implied->words);
   encoding->kind = RULES;
   encoding->symbols = (uint32_t)terms->count;
   encoding->terms = terms;
@@ -104,7 +106,8 @@ static bool canonical_nominal(Scope *scope, const Vocabulary *vocabulary, Word p
     if (v == values) return out->at[out->count++] = s, true;
   }
   for (uint32_t v = 0; v < values; v++) {
-    uint32_t s = term_admits(vocabulary, part, f, v) ? (admitted++, 0U) : vocabulary_find(vocabulary, (Selector){f, v, IS_NOT, NULL}) + 1;
+    uint32_t s = term_admits(vocabulary, part, f, v) ? (admitted++, 0U)
+                                                     : vocabulary_find(vocabulary, (Selector){f, v, IS_NOT, NULL}) + 1;
     if (s) PUSH(scope, *out, s - 1);
     else if (!term_admits(vocabulary, part, f, v)) return false;
   }
@@ -120,7 +123,8 @@ bool term_canonical(Scope *scope, const Vocabulary *vocabulary, Numbers *selecto
     while (to < selectors->count && vocabulary->at[selectors->at[to]].feature == f) to++;
     Word part = {selectors->at + from, to - from};
     RESERVE(scope, out, out.count + 2);
-    exists = vocabulary->examples->features.at[f].ordered ? canonical_ordered(vocabulary, part, &out) : canonical_nominal(scope, vocabulary, part, &out);
+    exists = vocabulary->examples->features.at[f].ordered ? canonical_ordered(vocabulary, part, &out)
+                                                          : canonical_nominal(scope, vocabulary, part, &out);
   }
   scope_release(scope, selectors->at);
   *selectors = out;

@@ -14,8 +14,8 @@ struct Fold {
   void *(*selector)(Fold *fold, uint32_t selector);
   void *(*unit)(Fold *fold, bool both);
   void *(*combine)(Fold *fold, bool both, void *so_far, void *next);
-  size_t size;         /* of a bit set's universe */
-  const Bits *barred;  /* optional: selectors that count as false */
+  size_t size;        /* of a bit set's universe */
+  const Bits *barred; /* optional: selectors that count as false */
   Names seen;
   ARRAY(void *) results;
 };

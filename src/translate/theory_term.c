@@ -10,25 +10,34 @@ static void *exactly(Fold *fold, uint32_t selector) {
 }
 
 static void *exact_unit(Fold *fold, bool both) { return both ? fold->encoding->dfa->empty_word : NULL; }
-static void *exact_combine(Fold *fold, bool both, void *a, void *b) { return (both ? dfa_merge : dfa_unite)(fold->encoding->dfa, a, b); }
+static void *exact_combine(Fold *fold, bool both, void *a, void *b) {
+  return (both ? dfa_merge : dfa_unite)(fold->encoding->dfa, a, b);
+}
 
 static void *implying(Fold *fold, uint32_t selector) {
   const Encoding *encoding = fold->encoding;
   Ranges ranks = {0};
   const Bits *narrower = narrower_than(fold->scope, encoding->space->vocabulary, selector);
   EACH_BIT(s, narrower, words_for(encoding->space->vocabulary->count))
-    if (encoding->part_of[s] != NONE) PUSH(fold->scope, ranks, {encoding->for_theories.rank_of[encoding->part_of[s]], encoding->for_theories.rank_of[encoding->part_of[s]]});
+    if (encoding->part_of[s] != NONE)
+      PUSH(
+          fold->scope, ranks,
+          {encoding->for_theories.rank_of[encoding->part_of[s]], encoding->for_theories.rank_of[encoding->part_of[s]]});
   ranges_normalise(&ranks);
   return dfa_containing(encoding->dfa, ranks.at, ranks.count);
 }
 
 static void *implying_unit(Fold *fold, bool both) { return both ? fold->encoding->dfa->all : NULL; }
-static void *implying_combine(Fold *fold, bool both, void *a, void *b) { return (both ? dfa_intersect : dfa_unite)(fold->encoding->dfa, a, b); }
+static void *implying_combine(Fold *fold, bool both, void *a, void *b) {
+  return (both ? dfa_intersect : dfa_unite)(fold->encoding->dfa, a, b);
+}
 
 static State *conditions_automaton(Encoding *encoding, const Statement *statement) {
   Scope *scope = encoding->scope;
   Dfa *dfa = encoding_dfa(encoding);
-  State *raw = fold_theory((Fold){.scope = scope, .encoding = encoding, .selector = exactly, .unit = exact_unit, .combine = exact_combine}, statement);
+  State *raw = fold_theory(
+      (Fold){.scope = scope, .encoding = encoding, .selector = exactly, .unit = exact_unit, .combine = exact_combine},
+      statement);
   const Vocabulary *vocabulary = encoding->space->vocabulary;
   const Bits *used = theory_selectors(scope, encoding->space, statement);
   Family *implies = family_new(scope, encoding->symbols, false);
@@ -39,7 +48,8 @@ static State *conditions_automaton(Encoding *encoding, const Statement *statemen
       Bits *wider = bits_new(scope, words_for(vocabulary->count));
       mark_wider(vocabulary, selector, wider);
       EACH_BIT(s, wider, words_for(vocabulary->count))
-        if (s != selector && bits_has(used, s) && encoding->part_of[s] != NONE) PUSH(scope, later, encoding->for_theories.rank_of[encoding->part_of[s]]);
+        if (s != selector && bits_has(used, s) && encoding->part_of[s] != NONE)
+          PUSH(scope, later, encoding->for_theories.rank_of[encoding->part_of[s]]);
     }
     family_add(implies, (Word){later.at, later.count});
   }
@@ -51,7 +61,8 @@ const Family *theory_conditions(Scope *scope, Crew *crew, const Space *space, co
   Scope *temporary = scope_child(scope);
   Encoding *encoding = encode_selectors(temporary, crew, space, bits_full(temporary, space->vocabulary->count));
   State *conditions = conditions_automaton(encoding, theory);
-  collect_terms(terms, encoding, word_machine(temporary, encoding->dfa, conditions, true), encoding->for_theories.symbol_at, false);
+  collect_terms(terms, encoding, word_machine(temporary, encoding->dfa, conditions, true),
+                encoding->for_theories.symbol_at, false);
   scope_close(temporary);
   return terms;
 }
@@ -71,7 +82,13 @@ static void *admitted_rows(Fold *fold, uint32_t selector) {
 static bool explains_positive(Scope *parent, Encoding *encoding, const Statement *statement, const Bits *barred) {
   Scope *scope = scope_child(parent);
   const Examples *examples = encoding->space->examples;
-  Fold fold = {.scope = scope, .encoding = encoding, .selector = admitted_rows, .unit = bits_unit, .combine = bits_combine, .size = examples->rows, .barred = barred};
+  Fold fold = {.scope = scope,
+               .encoding = encoding,
+               .selector = admitted_rows,
+               .unit = bits_unit,
+               .combine = bits_combine,
+               .size = examples->rows,
+               .barred = barred};
   bool found = bits_meet(fold_theory(fold, statement), examples->positive, words_for(examples->rows));
   scope_close(scope);
   return found;
@@ -86,7 +103,9 @@ static void close_unimplied(Constraints *constraints, const Statement *statement
   EACH_BIT(s, constraints->open, words_for(encoding->symbols)) {
     Scope *scope = scope_child(constraints->scope);
     const Bits *narrower = narrower_than(scope, vocabulary, encoding->whole_of[s]);
-    if (!bits_meet(narrower, used, words_for(vocabulary->count)) || explains_positive(scope, encoding, statement, narrower)) bits_drop(constraints->open, s);
+    if (!bits_meet(narrower, used, words_for(vocabulary->count)) ||
+        explains_positive(scope, encoding, statement, narrower))
+      bits_drop(constraints->open, s);
     scope_close(scope);
   }
 }
@@ -95,7 +114,8 @@ static void close_unimplied(Constraints *constraints, const Statement *statement
 static void close_unshared(Constraints *constraints, const Statement *statement) {
   const Encoding *part = constraints->encoding;
   Scope *scope = scope_child(constraints->scope);
-  Encoding *encoding = encode_selectors(scope, part->crew, part->space, bits_full(scope, part->space->vocabulary->count));
+  Encoding *encoding =
+      encode_selectors(scope, part->crew, part->space, bits_full(scope, part->space->vocabulary->count));
   size_t words = words_for(encoding->symbols);
   Constraints *own = constraints_new(scope, encoding);
   constrain_sequence(own, conditions_automaton(encoding, statement), &encoding->for_theories);
@@ -123,10 +143,16 @@ void theory_constrain_term(Constraints *constraints, const Statement *statement,
     close_unimplied(constraints, statement);
   } else if (mode == OVERGENERAL) {
     encoding_dfa(encoding);
-    constrain_sequence(constraints, fold_theory((Fold){.scope = encoding->scope, .encoding = encoding, .selector = implying, .unit = implying_unit, .combine = implying_combine}, statement), &encoding->for_theories);
+    constrain_sequence(constraints,
+                       fold_theory((Fold){.scope = encoding->scope,
+                                          .encoding = encoding,
+                                          .selector = implying,
+                                          .unit = implying_unit,
+                                          .combine = implying_combine},
+                                   statement),
+                       &encoding->for_theories);
   } else {
     constrain_sequence(constraints, conditions_automaton(encoding, statement), &encoding->for_theories);
     if (mode == CORRECT) close_unshared(constraints, statement);
   }
 }
-

@@ -2,7 +2,8 @@
 #include "base/quote.h"
 #include "translate/language.h"
 
-static void weigh_letters(Languages *self, const Statement *statement, const Node *measure, int64_t factor, int64_t *weights) {
+static void weigh_letters(Languages *self, const Statement *statement, const Node *measure, int64_t factor,
+                          int64_t *weights) {
   Names counted = {.scope = self->scope};
   for (size_t i = 0; i < measure->count; i++)
     for (Slice letters = measure->child[i]->bytes; letters.size;) {
@@ -10,9 +11,11 @@ static void weigh_letters(Languages *self, const Statement *statement, const Nod
       if (symbol == NONE && self->alphabet->declared) {
         Text shown = {.scope = self->scope};
         quote_character(&shown, character);
-        FAIL_IN(self->scope, statement, measure->child[i], "'%s' is not in the alphabet; add it to `space strings`, or correct it", text_slice(&shown).at);
+        FAIL_IN(self->scope, statement, measure->child[i],
+                "'%s' is not in the alphabet; add it to `space strings`, or correct it", text_slice(&shown).at);
       }
-      if (symbol != NONE && names_add_new(&counted, BYTES_OF(symbol))) sum_add(self->scope, statement, &weights[symbol], factor);
+      if (symbol != NONE && names_add_new(&counted, BYTES_OF(symbol)))
+        sum_add(self->scope, statement, &weights[symbol], factor);
     }
 }
 
@@ -25,7 +28,8 @@ WordSum *translate_word_sum(Languages *self, const Statement *statement, const N
     const Node *measure = addends->child[i]->child[0];
     int64_t factor = 0;
     sum_add(scope, statement, &factor, (Wide)sign * ratio_floor(NODE_VALUE(addends->child[i], Ratio), sum->scale));
-    if (measure && NODE_VALUE(measure, MeasureKind) == M_COUNT) weigh_letters(self, statement, measure, factor, weights);
+    if (measure && NODE_VALUE(measure, MeasureKind) == M_COUNT)
+      weigh_letters(self, statement, measure, factor, weights);
     else sum_add(scope, statement, measure ? &each : &sum->constant, factor);
   }
   Ranges ranges = {0};

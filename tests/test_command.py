@@ -1,0 +1,73 @@
+"""The command: exit statuses, failed writes, signals, and files that other tools read and write."""
+import os
+import pty
+import signal
+import subprocess
+import unittest
+
+from programs import ENDLESS, KII, ProgramTest
+
+
+class Command(ProgramTest):
+    def test_statuses(self):
+        self.assertEqual(self.sh("echo 'space sets' | kii count - -e 'items a b' --only 'require item a'"), "2\n")
+        self.assertEqual(self.sh("kii query member -x -e 'space strings'"), "true\n")
+        self.assertEqual(self.sh("kii solve -e 'space sets' -e 'require size > 0'", 1), "")
+        self.assertIn("kii explain", self.stderr)
+        self.sh("kii solve -e 'space sets' -e 'items a' -e 'prefer minimal' -e 'prefer maximal'", 1)
+        self.assertRegex(self.stderr, "then.*pareto")
+        for wrong in "solve", "solve --nope", "count -n 1", "solve -n x", "pick", "solve -e 'space strings'", "nope":
+            self.assertEqual(self.sh(f"kii {wrong}", 2), "")
+        self.sh(f"kii solve -e '{ENDLESS}' --time-limit 0.05 > /dev/null", 3)
+        self.assertIn("incomplete", self.stderr)
+
+    def test_writes(self):
+        self.assertEqual(self.sh(f"kii solve -e '{ENDLESS}' | head -1"), "a" * 20 + "\n")
+        for command in "solve", "count", "dot":
+            self.sh(f"kii {command} -e '{ENDLESS}' > /dev/full", 2)
+            self.assertIn("No space left", self.stderr)
+
+    def test_a_failed_write_keeps_the_old_model(self):
+        self.sh(r"printf 'x,c\na,p\nb,q\n' > t.csv; kii learn t.csv --class c -o m; cp m before")
+        self.sh("ulimit -f 0; kii learn t.csv --class x -o m", 2)
+        self.assertEqual(self.sh("cmp m before; ls"), "before\nm\nt.csv\n")
+
+    def test_progress_and_interrupt(self):
+        screen, terminal = pty.openpty()
+        process = self.start(KII, "solve", "-e", ENDLESS, stdout=subprocess.DEVNULL, stderr=terminal)
+        shown = os.read(screen, 1000)
+        self.assertIn(b"subsets searched", shown)
+        process.send_signal(signal.SIGINT)
+        self.assertEqual(process.wait(20), 3)
+        self.assertIn(b"incomplete", os.read(screen, 100000))
+
+    def test_encoding(self):
+        self.sh(r"printf 'caf\xe9 b\n' > e; echo é | iconv -t utf-16 > f")
+        self.sh("kii count -e 'space sets' -e 'hit e'", 2)
+        self.assertRegex(self.stderr, "^e:1:4: .*--encoding")
+        self.assertEqual(self.sh("kii solve -n1 -e 'space sets' -e 'hit f' --encoding utf-16"), "é\n")
+
+    def test_graphviz_takes_any_name(self):
+        problem = r"""-e 'space strings matching /a"\\&<b>|x+/' -e 'prefer dictionary then min length'"""
+        self.assertIn("integrate", self.sh(f"kii dot {problem} | dot -Tsvg"))
+        self.assertIn("&amp;", self.sh(f"kii dot --automaton {problem} | dot -Tsvg"))
+
+    def test_foma_and_openfst(self):
+        listing = "kii solve -e 'space strings \"ab c\" matching automaton \"{}\" & /.{{0,3}}/'"
+        self.sh("foma -q -e 'regex [a (% ) b]* | c ?;' -e 'write att foma.att' -s")
+        wanted = "\nab\nca\ncb\nc \ncc\na b\n"
+        self.assertEqual(self.sh(listing.format("foma.att")), wanted)
+        self.sh("kii dot --att -e 'space strings matching /(a ?b)*|c[ab c]/' > ours.att")
+        self.sh("foma -q -e 'read att ours.att' -e 'write att back.att' -s")
+        self.assertEqual(self.sh(listing.format("back.att")), wanted)
+        self.sh(r"printf '<eps>\t0\na\t1\nb\t2\nc\t3\n \t4\n' > s; F=--fst_field_separator=$'\t'; "
+                r'fstcompile "$F" --isymbols=s --osymbols=s --keep_isymbols --keep_osymbols ours.att | '
+                'fstreverse | fstreverse | fstprint "$F" > fst.att')
+        self.assertEqual(self.sh(listing.format("fst.att")), wanted)
+
+    def test_completion(self):
+        self.assertEqual(self.sh("source <(kii --completion); COMP_WORDS=(kii pick); COMP_CWORD=2; "
+                                 "_kii kii --dis pick; echo ${COMPREPLY[*]}"), "--distance\n")
+
+
+unittest.main()
