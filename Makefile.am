@@ -30,7 +30,7 @@ libkii_la_LIBADD = libcore.la
 libkii_la_LDFLAGS = -version-info 0:0:0
 
 bin_PROGRAMS = kii kii-serve
-kii_SOURCES = $(cli_sources)
+kii_SOURCES = src/cli/main.c $(command_sources)
 kii_LDADD = libcore.la
 kii_LDFLAGS = $(JEMALLOC_LIBS)
 
@@ -38,15 +38,35 @@ kii_serve_SOURCES = $(server_sources)
 kii_serve_CPPFLAGS = $(AM_CPPFLAGS) $(SERVER_CFLAGS)
 kii_serve_LDADD = libcore.la $(SERVER_LIBS)
 kii_serve_LDFLAGS = $(JEMALLOC_LIBS)
-BUILT_SOURCES = openapi.inc
-CLEANFILES = openapi.inc
+
+# Files that programs carry inside them, as lists of bytes.
+BUILT_SOURCES = openapi.inc page.css.inc page.js.inc
+CLEANFILES = $(BUILT_SOURCES) kii.1 completions/kii
+embed = od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' > $@
 openapi.inc: $(srcdir)/src/server/openapi.json
-	$(AM_V_GEN)od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' > $@
+	$(AM_V_GEN)$(embed)
+page.css.inc: $(srcdir)/src/report/page.css
+	$(AM_V_GEN)$(embed)
+page.js.inc: $(srcdir)/src/report/page.js
+	$(AM_V_GEN)$(embed)
+
+man_MANS = kii.1 doc/libkii.3
+kii.1: kii$(EXEEXT)
+	$(AM_V_GEN)./kii --manual > $@
+completionsdir = $(datadir)/bash-completion/completions
+completions_DATA = completions/kii
+completions/kii: kii$(EXEEXT)
+	$(AM_V_GEN)$(MKDIR_P) completions && ./kii --completion > $@
+doc_DATA = README.md CHANGELOG.md
+manualdir = $(docdir)/doc
+manual_DATA = doc/api.md doc/architecture.md doc/command.md doc/language.md doc/learning.md doc/performance.md \
+	doc/representations.svg doc/service.md doc/thesis.md doc/tutorials.md
+examplesdir = $(docdir)/examples
+examples_DATA = examples/backend.py examples/barcodes.kii examples/own_automaton.c
 
 if HAVE_MPI
 bin_PROGRAMS += kii-mpi
-kii_mpi_SOURCES = $(mpi_sources) src/cli/options.c src/cli/load.c src/cli/terminal.c src/cli/commands.c src/cli/table.c \
-	src/cli/learn.c src/cli/save.c
+kii_mpi_SOURCES = $(mpi_sources) $(command_sources)
 kii_mpi_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CFLAGS)
 kii_mpi_LDADD = libcore.la $(MPI_LIBS)
 kii_mpi_LDFLAGS = $(JEMALLOC_LIBS)
@@ -60,6 +80,16 @@ install-exec-hook:
 	  $(AR) rcs $(DESTDIR)$(libdir)/libkii.a $(DESTDIR)$(libdir)/kii.o && rm $(DESTDIR)$(libdir)/kii.o; \
 	fi
 
-EXTRA_DIST = LICENSE README.md CHANGELOG.md CONTRIBUTING.md doc bench examples scripts src/server/openapi.json
+EXTRA_DIST = LICENSE README.md CHANGELOG.md CONTRIBUTING.md doc bench examples scripts debian src/server/openapi.json \
+	src/report/page.css src/report/page.js
+
+# Options for the benchmarks go in BENCH, as in: make bench BENCH='--shd PROGRAM --data FOLDER'
+EXTRA_PROGRAMS = bench/probe
+bench_probe_LDADD = libcore.la
+bench_probe_LDFLAGS = $(JEMALLOC_LIBS)
+CLEANFILES += bench/probe
+.PHONY: bench
+bench: kii bench/probe
+	$(PYTHON) -B $(srcdir)/bench/run.py --kii kii $(BENCH)
 
 include tests/tests.am

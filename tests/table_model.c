@@ -66,8 +66,7 @@ static void list_terms(Term term, size_t f) {
          {*term.text ? term.text : "true", {term.admits[0], term.admits[1], term.admits[2]}, term.selectors});
     return;
   }
-  for (const Piece *piece = table.traits[f].pieces.at; piece < table.traits[f].pieces.at + table.traits[f].pieces.count;
-       piece++) {
+  EACH(piece, table.traits[f].pieces) {
     Term longer = term;
     longer.text = format("%s%s", term.text, piece->text);
     longer.admits[f] = piece->admits;

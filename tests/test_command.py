@@ -29,12 +29,13 @@ class Command(ProgramTest):
 
     def test_a_failed_write_keeps_the_old_model(self):
         self.sh(r"printf 'x,c\na,p\nb,q\n' > t.csv; kii learn t.csv --class c -o m; cp m before")
-        self.sh("ulimit -f 0; kii learn t.csv --class x -o m", 2)
+        self.sh("trap '' XFSZ; ulimit -f 0; kii learn t.csv --class x -o m", 2)
         self.assertEqual(self.sh("cmp m before; ls"), "before\nm\nt.csv\n")
 
     def test_progress_and_interrupt(self):
         screen, terminal = pty.openpty()
-        process = self.start(KII, "solve", "-e", ENDLESS, stdout=subprocess.DEVNULL, stderr=terminal)
+        process = self.start(KII, "solve", "-e", ENDLESS, stdout=subprocess.DEVNULL, stderr=terminal,
+                             preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
         shown = os.read(screen, 1000)
         self.assertIn(b"subsets searched", shown)
         process.send_signal(signal.SIGINT)
@@ -64,6 +65,10 @@ class Command(ProgramTest):
                 r'fstcompile "$F" --isymbols=s --osymbols=s --keep_isymbols --keep_osymbols ours.att | '
                 'fstreverse | fstreverse | fstprint "$F" > fst.att')
         self.assertEqual(self.sh(listing.format("fst.att")), wanted)
+
+    def test_bench(self):
+        lines = [line.split() for line in self.sh("kii bench --threads 3 | head -4").splitlines()[1:]]
+        self.assertEqual([(line[2], line[-1]) for line in lines], [(threads, lines[0][-1]) for threads in "123"])
 
     def test_completion(self):
         self.assertEqual(self.sh("source <(kii --completion); COMP_WORDS=(kii pick); COMP_CWORD=2; "

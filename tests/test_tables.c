@@ -47,7 +47,7 @@ static const char *random_body(unsigned depth, bool *conditions) {
   bool both = chance(50), *left = NEW(scratch, bool, count), *right = NEW(scratch, bool, count);
   const char *a = random_body(below(depth), left), *b = random_body(below(depth), right);
   for (size_t t = 0; !both && t < count; t++) conditions[t] = left[t] || right[t];
-  for (size_t pair = 0; both && pair < count * count; pair++) {
+  for (size_t pair = 0; both && pair / MAX(count, 1) < count; pair++) {
     if (!left[pair / count] || !right[pair % count]) continue;
     Term meet = table.terms.at[pair / count];
     for (size_t f = 0; f < MOST_FEATURES; f++) meet.admits[f] &= table.terms.at[pair % count].admits[f];

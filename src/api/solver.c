@@ -1,5 +1,6 @@
 /* A solver's life, and the questions that have one answer. */
 #include "api/api.h"
+#include "report/report.h"
 
 #include <stdlib.h>
 
@@ -243,6 +244,7 @@ kii_status kii_describe(kii_solver *solver, kii_description what, const char **t
   if (what == KII_PLAN) describe_plan(solver);
   else if (what == KII_WHY_EMPTY) text_put(&solver->text, why_empty(solver));
   else if (what == KII_TREE_DOT) draw_knowledge(scope, solver->problem, &solver->text);
+  else if (what == KII_REPORT) write_report(call_settings(solver), solver_plan(solver), &solver->text);
   else if (what == KII_SPACE) text_put(&solver->text, space_words[solver->settings.space->kind]);
   else draw_automaton(solver_plan(solver), scope, what == KII_AUTOMATON_ATT, &solver->text);
   *text = text_slice(&solver->text).at;

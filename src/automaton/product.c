@@ -4,7 +4,7 @@
 void relation_rows(Dfa *dfa, State *relation, void (*row)(Dfa *, State *, uint32_t, Edge), State *state) {
   const Edges *edges = dfa_edges(dfa, relation);
   uint32_t base = dfa->symbols + 1;
-  for (const Edge *edge = edges->at; edge < edges->at + edges->count; edge++)
+  EACH(edge, *edges)
     for (uint32_t first = edge->on.first / base; first <= edge->on.last / base; first++) {
       Range seconds = {MAX(edge->on.first, first * base), MIN(edge->on.last, first * base + base - 1)};
       row(dfa, state, first, (Edge){{seconds.first - first * base, seconds.last - first * base}, edge->to});

@@ -9,7 +9,7 @@ static Facts inner_facts(Dfa *dfa, const Argument *arguments, size_t count) {
 static void beyond_expand(Dfa *dfa, State *state) {
   const Edges *edges = dfa_edges(dfa, state->arguments[0].state);
   uint32_t least = (uint32_t)state->arguments[1].number;
-  for (const Edge *edge = edges->at; edge < edges->at + edges->count; edge++)
+  EACH(edge, *edges)
     if (edge->on.last >= least) dfa_edge(dfa, (Range){MAX(edge->on.first, least), edge->on.last}, edge->to);
 }
 
@@ -38,7 +38,7 @@ static void merge_expand(Dfa *dfa, State *state) {
   for (size_t side = 0; side < 2; side++) {
     State *other = state->arguments[!side].state;
     const Edges *edges = dfa_edges(dfa, state->arguments[side].state);
-    for (const Edge *edge = edges->at; edge < edges->at + edges->count; edge++)
+    EACH(edge, *edges)
       for (uint32_t symbol = edge->on.first; symbol <= edge->on.last; symbol++) {
         dfa_edge(dfa, (Range){symbol, symbol}, dfa_merge(dfa, edge->to, beyond(dfa, other, symbol)));
         if (!side) dfa_edge(dfa, (Range){symbol, symbol}, dfa_merge(dfa, edge->to, dfa_step(dfa, other, symbol)));
@@ -65,7 +65,7 @@ State *dfa_containing(Dfa *dfa, const Range *ranges, size_t count) {
 static void absorbing_expand(Dfa *dfa, State *state) {
   const Family *implies = state->arguments[1].data;
   const Edges *edges = dfa_edges(dfa, state->arguments[0].state);
-  for (const Edge *edge = edges->at; edge < edges->at + edges->count; edge++)
+  EACH(edge, *edges)
     for (uint32_t symbol = edge->on.first; symbol <= edge->on.last; symbol++) {
       Word implied = family_list(implies, symbol);
       State *to = edge->to;

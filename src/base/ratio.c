@@ -33,7 +33,7 @@ int64_t common_multiple(int64_t a, int64_t b) {
 int64_t ratio_floor(Ratio ratio, int64_t scale) {
   Wide top = (Wide)ratio.top * scale;
   Wide floor = top / ratio.bottom - (top % ratio.bottom < 0);
-  return (int64_t)MAX(MIN(floor, 2 * SUM_LIMIT), -2 * SUM_LIMIT);
+  return sum_clamp(floor);
 }
 
 void ratio_write(Text *out, Ratio ratio) {

@@ -14,6 +14,12 @@ typedef struct Ratio {
 
 __extension__ typedef __int128 Wide;
 
+/* Past twice the limit, all values compare alike with any sum. */
+static inline int64_t sum_clamp(Wide value) {
+  const int64_t far = 2 * SUM_LIMIT;
+  return value > far ? far : value < -far ? -far : (int64_t)value;
+}
+
 Ratio ratio_make(Wide top, Wide bottom);
 Ratio ratio_times(Ratio a, Ratio b);
 /* The least common multiple, or 0 if it overflows or an argument is 0. */

@@ -89,6 +89,9 @@ void *array_grow(Scope *scope, void *at, size_t *capacity, size_t need, size_t s
     (array).at[(array).count++] = pushed_; \
   } while (0)
 
+/* Visits anything that has `at` and `count`, by pointer. */
+#define EACH(item, array) for (const __typeof__(*(array).at) *item = (array).at; item && item < (array).at + (array).count; item++)
+
 typedef ARRAY(uint32_t) Numbers;
 typedef ARRAY(int64_t) Integers;
 

@@ -20,7 +20,9 @@ typedef enum CommandId {
   EXPLAIN,
   LEARN,
   PREDICT,
+  REPORT,
   DOT,
+  BENCH,
   SERVE,
   COMMAND_COUNT
 } CommandId;
@@ -40,7 +42,7 @@ typedef enum OptionId {
   O_PENALTY,
   O_BEAM,
   O_FOLDS,
-  O_OUTPUT,
+  O_OUTPUT, O_SOAK,
   O_THREADS,
   O_FORMAT,
   O_ONLY,
@@ -55,6 +57,16 @@ typedef enum OptionId {
   O_HELP,
   OPTION_COUNT
 } OptionId;
+
+#define IN(command) (1U << (command))
+
+typedef struct Option {
+  const char *name, *value; /* a value with `|` in it is a list of choices */
+  unsigned commands;
+  const char *help;
+} Option;
+
+extern const Option option_table[OPTION_COUNT];
 
 /* A file, or the value of -e or --only. */
 typedef struct Argument {
@@ -86,7 +98,7 @@ typedef struct Command {
 
 extern const Command commands[COMMAND_COUNT];
 typedef int Runner(Invocation *invocation);
-Runner run_solve, run_count, run_sample, run_pick, run_query, run_classify, run_explain, run_dot, run_learn,
+Runner run_solve, run_count, run_sample, run_pick, run_query, run_classify, run_explain, run_dot, run_report, run_bench, run_learn,
     run_predict;
 
 /* COMMAND_COUNT if there is none. */
@@ -98,6 +110,7 @@ _Noreturn void usage_error(const char *format, ...) __attribute__((format(printf
 void parse_arguments(Invocation *invocation, int argc, char **argv);
 void print_help(FILE *out, const Command *command);
 void print_completion(void);
+void print_manual(void);
 /* Each of these returns `fallback` if the option is absent, and exits if its value is wrong. */
 uint64_t option_number(const Invocation *invocation, OptionId option, uint64_t fallback, uint64_t least, uint64_t most);
 uint64_t parse_number(const char *text, const char *what, uint64_t least, uint64_t most);

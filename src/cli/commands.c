@@ -125,3 +125,11 @@ int run_dot(Invocation *invocation) {
   if (status == KII_OK) (void)fputs(text, stdout);
   return conclude(invocation, status, EXIT_DONE);
 }
+
+int run_report(Invocation *invocation) {
+  const char *page = NULL, *path = invocation->value[O_OUTPUT];
+  kii_status status = open_solver(invocation);
+  if (status == KII_OK) status = kii_describe(invocation->solver, KII_REPORT, &page, &invocation->error);
+  if (status == KII_OK && !path) (void)fputs(page, stdout);
+  return conclude(invocation, status, status != KII_OK || !path || save_file(path, page) ? EXIT_DONE : EXIT_BAD);
+}

@@ -8,6 +8,7 @@
 
 static int run_general(Invocation *invocation, const char *word) {
   if (!strcmp(word, "--version")) printf("kii %s\n", kii_version());
+  else if (!strcmp(word, "--manual")) print_manual();
   else if (!strcmp(word, "--completion")) print_completion();
   else if (!strcmp(word, "--help") || !strcmp(word, "-h") || !strcmp(word, "help")) print_help(stdout, NULL);
   else usage_error("there is no command '%s'; see `kii --help`", word);

@@ -1,4 +1,4 @@
-/* The one table of options, from which parsing, help and completion follow. */
+/* The one table of options, and parsing by it. */
 #include "cli/cli.h"
 
 #include <errno.h>
@@ -6,22 +6,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define IN(command) (1U << (command))
 enum {
   LISTS = IN(SOLVE) | IN(SAMPLE) | IN(PICK),
-  SOLVES = LISTS | IN(COUNT) | IN(QUERY) | IN(CLASSIFY) | IN(EXPLAIN) | IN(DOT),
+  SOLVES = LISTS | IN(COUNT) | IN(QUERY) | IN(CLASSIFY) | IN(EXPLAIN) | IN(REPORT) | IN(DOT),
   READS = SOLVES | IN(LEARN),
 };
 
-/* A value with `|` in it is a list of choices. */
-static const struct {
-  const char *name, *value;
-  unsigned commands;
-  const char *help;
-} options[OPTION_COUNT] = {
+const Option option_table[OPTION_COUNT] = {
     [O_STATEMENT] = {"-e", "STATEMENT", READS, "add a statement; may be repeated"},
     [O_COUNT] = {"-n", "N", LISTS, "how many solutions"},
-    [O_SEED] = {"--seed", "S", IN(SAMPLE) | IN(LEARN), "the seed of the draws or the folds (default 0)"},
+    [O_SEED] = {"--seed", "S", IN(SAMPLE) | IN(LEARN) | IN(BENCH), "the seed of the draws, the folds or the problems (default 0)"},
     [O_DISTINCT] = {"--distinct", NULL, IN(SAMPLE), "draw no solution twice"},
     [O_DISTANCE] = {"--distance", "hamming|edit|items", IN(PICK),
                     "how distance is measured, and then the least distance"},
@@ -35,8 +29,9 @@ static const struct {
     [O_PENALTY] = {"--penalty", "P", IN(LEARN), "the errors that a selector must save (default: chosen from the data)"},
     [O_BEAM] = {"--beam", "B", IN(LEARN), "the width of AQ-11's beam (default 1)"},
     [O_FOLDS] = {"--folds", "K", IN(LEARN), "add a stratified cross-validation"},
-    [O_OUTPUT] = {"-o", "FILE", IN(LEARN), "write to this file"},
-    [O_THREADS] = {"--threads", "N", READS, "default: the CPUs that the process may use"},
+    [O_OUTPUT] = {"-o", "FILE", IN(LEARN) | IN(REPORT), "write to this file"},
+    [O_SOAK] = {"--soak", "SECONDS", IN(BENCH), "go on with fresh seeds for this long"},
+    [O_THREADS] = {"--threads", "N", READS | IN(BENCH), "default: the CPUs that the process may use"},
     [O_FORMAT] = {"--format", "text|jsonl|csv", SOLVES, "jsonl and csv carry each solution's measures"},
     [O_ONLY] = {"--only", "STATEMENT", SOLVES & ~IN(EXPLAIN),
                 "filter the solutions without changing them; may be repeated"},
@@ -64,12 +59,12 @@ void usage_error(const char *format, ...) {
 
 static OptionId find_option(const Invocation *invocation, const char *word, const char **attached) {
   for (OptionId id = 0; id < OPTION_COUNT; id++) {
-    size_t length = strlen(options[id].name);
-    bool brief = length == 2 && options[id].value;
-    if (strncmp(word, options[id].name, length) != 0 || (word[length] && word[length] != '=' && !brief)) continue;
-    if (!(options[id].commands & IN(invocation->command)))
+    size_t length = strlen(option_table[id].name);
+    bool brief = length == 2 && option_table[id].value;
+    if (strncmp(word, option_table[id].name, length) != 0 || (word[length] && word[length] != '=' && !brief)) continue;
+    if (!(option_table[id].commands & IN(invocation->command)))
       usage_error("`kii %s` does not take %s; see `kii %s --help`", commands[invocation->command].name,
-                  options[id].name, commands[invocation->command].name);
+                  option_table[id].name, commands[invocation->command].name);
     *attached = !word[length] ? NULL : word + length + !brief;
     return id;
   }
@@ -93,10 +88,10 @@ void parse_arguments(Invocation *invocation, int argc, char **argv) {
     }
     bool operand = only_operands || word[0] != '-' || !word[1] || is_hypothesis(invocation, argv[i - 1]);
     OptionId id = operand ? OPTION_COUNT : find_option(invocation, word, &value);
-    if (!operand && value && !options[id].value) usage_error("%s takes no value", options[id].name);
-    if (!operand && options[id].value && i + !value + (id == O_DISTANCE) >= argc)
-      usage_error("%s needs a value: %s%s", options[id].name, options[id].value, id == O_DISTANCE ? " D" : "");
-    if (!operand) invocation->value[id] = value = value ? value : options[id].value ? argv[++i] : "";
+    if (!operand && value && !option_table[id].value) usage_error("%s takes no value", option_table[id].name);
+    if (!operand && option_table[id].value && i + !value + (id == O_DISTANCE) >= argc)
+      usage_error("%s needs a value: %s%s", option_table[id].name, option_table[id].value, id == O_DISTANCE ? " D" : "");
+    if (!operand) invocation->value[id] = value = value ? value : option_table[id].value ? argv[++i] : "";
     if (id == O_DISTANCE) invocation->second = argv[++i];
     if (operand || id == O_STATEMENT || id == O_ONLY)
       invocation->arguments[invocation->count++] = (Argument){id, operand ? word : value};
@@ -126,18 +121,18 @@ uint64_t parse_number(const char *text, const char *what, uint64_t least, uint64
 
 uint64_t option_number(const Invocation *invocation, OptionId option, uint64_t fallback, uint64_t least,
                        uint64_t most) {
-  return invocation->value[option] ? parse_number(invocation->value[option], options[option].name, least, most)
+  return invocation->value[option] ? parse_number(invocation->value[option], option_table[option].name, least, most)
                                    : fallback;
 }
 
 int option_choice(const Invocation *invocation, OptionId option, int fallback) {
-  const char *value = invocation->value[option], *choices = options[option].value;
+  const char *value = invocation->value[option], *choices = option_table[option].value;
   for (int index = 0; value && *choices; index++) {
     size_t length = strcspn(choices, "|");
     if (strlen(value) == length && !strncmp(value, choices, length)) return index;
     choices += length + (choices[length] != 0);
   }
-  if (value) usage_error("%s takes %s, not '%s'", options[option].name, options[option].value, value);
+  if (value) usage_error("%s takes %s, not '%s'", option_table[option].name, option_table[option].value, value);
   return fallback;
 }
 
@@ -156,48 +151,4 @@ kii_limits option_limits(const Invocation *invocation) {
     usage_error("--memory-limit takes a size such as 512M or 4G, not '%s'", memory);
   limits.bytes = (size_t)bytes;
   return limits;
-}
-
-void print_help(FILE *out, const Command *command) {
-  if (!command) {
-    (void)fputs("Usage: kii COMMAND [FILE...] [-e STATEMENT]... [OPTION]...\n"
-                "Lists, counts or samples every solution that nothing beats.\n\nCommands:\n",
-                out);
-    for (size_t c = 0; c < COMMAND_COUNT; c++)
-      (void)fprintf(out, "  %-10s %s\n", commands[c].name, commands[c].summary);
-    (void)fputs("\nExample:\n  kii solve -e 'space strings \"ab\" matching /.{4}/' -e 'forbid /.*aa.*/'\n\n"
-                "`kii COMMAND --help` shows the options. The exit status is 0 when done, 1 for no solutions or false,\n"
-                "2 for bad input or a failed write, and 3 when a limit stopped the work.\n",
-                out);
-    return;
-  }
-  (void)fprintf(out, "Usage: kii %s %s [OPTION]...\n%c%s.\n\nOptions:\n", command->name, command->operands,
-                command->summary[0] & ~32, command->summary + 1);
-  for (OptionId id = 0; id < OPTION_COUNT; id++) {
-    if (!(options[id].commands & IN(command - commands))) continue;
-    int width = fprintf(out, "  %s %s%s", options[id].name, options[id].value ? options[id].value : "",
-                        id == O_DISTANCE ? " D" : "");
-    (void)fprintf(out, "%*s%s\n", width < 34 ? 36 - width : 2, "", options[id].help);
-  }
-}
-
-void print_completion(void) {
-  printf("# Bash completion for kii, written by `kii --completion`.\n_kii() {\n  local words=\n  case $3 in\n    "
-         "query) words='empty unique member subset' ;;\n");
-  for (OptionId id = 0; id < OPTION_COUNT; id++) {
-    if (!options[id].value || !strchr(options[id].value, '|')) continue;
-    printf("    %s) words='", options[id].name);
-    for (const char *c = options[id].value; *c; c++) putchar(*c == '|' ? ' ' : *c);
-    printf("' ;;\n");
-  }
-  printf("  esac\n  if ((COMP_CWORD == 1)); then words='");
-  for (size_t c = 0; c < COMMAND_COUNT; c++) printf("%s ", commands[c].name);
-  printf("--help --version'; fi\n  [[ $2 == -* ]] && case ${COMP_WORDS[1]} in\n");
-  for (size_t c = 0; c < COMMAND_COUNT; c++) {
-    printf("    %s) words='", commands[c].name);
-    for (OptionId id = 0; id < OPTION_COUNT; id++)
-      if (options[id].commands & IN(c)) printf("%s ", options[id].name);
-    printf("' ;;\n");
-  }
-  printf("  esac\n  mapfile -t COMPREPLY < <(compgen -W \"$words\" -- \"$2\")\n}\ncomplete -o default -F _kii kii\n");
 }

@@ -19,6 +19,8 @@ const Command commands[COMMAND_COUNT] = {
     [LEARN] = {"learn", "[TABLE --class COLUMN] " PROBLEM, "learn one short model of a table", run_learn},
     [PREDICT] = {"predict", "MODEL TABLE", "print the class that a model gives each row", run_predict},
     [SERVE] = {"serve", "", "answer all this over HTTP", NULL},
+    [REPORT] = {"report", PROBLEM, "write one page about the knowledge and its solutions", run_report},
+    [BENCH] = {"bench", "", "stress this machine with generated problems, on ever more threads", run_bench},
     [DOT] = {"dot", PROBLEM, "draw the expression tree or the automaton, for Graphviz", run_dot},
 };
 

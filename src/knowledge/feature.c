@@ -74,7 +74,7 @@ static int compare_by_text(const void *a, const void *b) {
 static bool has_three_numbers(const Build *build) {
   long double seen[2] = {0};
   size_t count = 0;
-  for (const Entry *entry = build->entries.at; entry < build->entries.at + build->entries.count; entry++) {
+  EACH(entry, build->entries) {
     if (!entry->is_number || (count > 0 && entry->number == seen[0]) || (count > 1 && entry->number == seen[1]))
       continue;
     if (count == 2) return true;
@@ -100,7 +100,7 @@ static void refuse_strays(const Build *build) {
 
 static void refuse_unclear_commas(const Build *build) {
   const Entry *comma = NULL, *point = NULL, *clear = NULL;
-  for (const Entry *entry = build->entries.at; entry < build->entries.at + build->entries.count; entry++) {
+  EACH(entry, build->entries) {
     if (memchr(entry->text.at, '.', entry->text.size)) point = entry;
     if (!memchr(entry->text.at, ',', entry->text.size)) continue;
     comma = entry;
@@ -116,7 +116,7 @@ static bool decide_numeric(const Build *build, const Part *first, bool *all_numb
   const Statement *const *option = build->settings->option;
   size_t rows = 0, strays = 0;
   *all_numbers = true;
-  for (const Entry *entry = build->entries.at; entry < build->entries.at + build->entries.count; entry++) {
+  EACH(entry, build->entries) {
     rows += entry->rows;
     if (!entry->is_number) strays += entry->rows, *all_numbers = false;
   }
@@ -162,7 +162,7 @@ static void number_by_size(Build *build) {
   if (build->entries.count) qsort(build->entries.at, build->entries.count, sizeof(Entry), compare_by_number);
   make_room(build, build->entries.count, true);
   bool seen = false;
-  for (const Entry *entry = build->entries.at; entry < build->entries.at + build->entries.count; entry++) {
+  EACH(entry, build->entries) {
     if (!feature->values || entry->number != feature->numbers[feature->values - 1]) {
       feature->labels[feature->values] = with_point(build->scope, entry->text);
       feature->numbers[feature->values++] = entry->number;
@@ -218,7 +218,7 @@ static void number_listed(Build *build) {
   for (size_t i = 0; i < build->listed->count; i++) add_value(build, build->listed->child[i]->bytes);
   for (uint32_t value = 1; feature->ordered && value < feature->values; value++)
     feature->numbers[value] = value, bits_add(feature->cuts, value);
-  for (const Entry *entry = build->entries.at; entry < build->entries.at + build->entries.count; entry++) {
+  EACH(entry, build->entries) {
     feature->value_of[entry->index] =
         names_find(&feature->lookup, feature->folded ? slice_fold(build->temporary, entry->text) : entry->text);
     if (feature->value_of[entry->index] == NONE && entry->rows && !feature->ignored)
@@ -234,7 +234,7 @@ static void number_by_name(Build *build) {
   bool strict = !feature->folded && !feature->ignored && !build->settings->option[EXACT];
   if (build->entries.count) qsort(build->entries.at, build->entries.count, sizeof(Entry), compare_by_text);
   make_room(build, build->entries.count, false);
-  for (const Entry *entry = build->entries.at; entry < build->entries.at + build->entries.count; entry++) {
+  EACH(entry, build->entries) {
     uint32_t value = feature->value_of[entry->index] = add_value(build, entry->text);
     uint32_t twin = strict ? names_add(&folded, slice_fold(build->temporary, entry->text)) : value;
     if (twin != value)

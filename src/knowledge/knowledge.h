@@ -25,8 +25,7 @@ typedef struct Knowledge {
   size_t stages; /* of its preferences, only so many count */
 } Knowledge;
 
-#define EACH_STATEMENT(statement, knowledge) \
-  for (const Statement *statement = (knowledge)->at; (statement) < (knowledge)->at + (knowledge)->count; (statement)++)
+#define EACH_STATEMENT(statement, knowledge) EACH(statement, *(knowledge))
 
 /* Whether the statement is of this kind, and not muted. */
 static inline bool states(const Statement *statement, Kind kind) {

@@ -16,7 +16,7 @@ void cells_grow(Scope *scope, Cells *cells, size_t row, uint32_t code) {
 
 const Column *sheet_column(Scope *scope, const Sheet *sheet, Slice name) {
   uint32_t index = names_find(&sheet->folded, slice_fold(scope, name));
-  return index == NONE ? NULL : &sheet->columns.at[index];
+  return index < sheet->columns.count && sheet->columns.at ? &sheet->columns.at[index] : NULL;
 }
 
 const Column *sheet_require(Scope *scope, const Node *file, Slice name, Position at) {
@@ -24,7 +24,7 @@ const Column *sheet_require(Scope *scope, const Node *file, Slice name, Position
   const Column *column = sheet_column(scope, sheet, name);
   if (column) return column;
   Text list = {.scope = scope};
-  for (size_t c = 0; c < sheet->columns.count && list.size < 400; c++) {
+  for (size_t c = 0; sheet->columns.at && c < sheet->columns.count && list.size < 400; c++) {
     if (c) text_put(&list, ", ");
     quote_name(&list, sheet->columns.at[c].name);
   }

@@ -54,7 +54,7 @@ void space_check(Scope *scope, SpaceKind kind, const Knowledge *knowledge);
 
 static inline size_t ranges_in(const Node *text, const Range **ranges) {
   *ranges = text ? &NODE_VALUE(text, Range) : NULL;
-  return text ? text->bytes.size / sizeof(Range) : 0;
+  return *ranges ? text->bytes.size / sizeof(Range) : 0;
 }
 
 #endif

@@ -8,6 +8,7 @@ typedef ARRAY(Selector) Selectors;
 static void add_nominal(Scope *scope, Selectors *all, const Feature *feature, uint32_t f, bool with_is_not) {
   size_t words = words_for(feature->values), first = all->count;
   Names sets = {.scope = scope};
+  RESERVE(scope, *all, first + feature->values);
   for (uint32_t v = 0; v < feature->values; v++) PUSH(scope, *all, {f, v, IS, NULL});
   for (uint32_t g = 0; g < feature->groups.count; g++) {
     const ValueGroup *group = &feature->groups.at[g];

@@ -24,7 +24,7 @@ static bool step_sequence(const Leaf *leaf, void *local, void **state, Step *ste
   Bits *finish = stack_push(step->stack, step->words * sizeof(Bits));
   uint32_t *order = stack_push(step->stack, bits_count(step->open, step->words) * sizeof *order), count = 0;
   bits_clear(finish, step->words);
-  for (const Edge *edge = edges->at; edge < edges->at + edges->count; edge++)
+  EACH(edge, *edges)
     for (uint32_t rank = MAX(edge->on.first, from); rank <= edge->on.last; rank++) {
       uint32_t symbol = self->symbol_at[rank];
       if (!bits_has(step->open, symbol)) continue;

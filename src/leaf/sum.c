@@ -127,7 +127,7 @@ int64_t scale_value(const Scale *scale, Word set) {
 
 int64_t blocks_floor(const Sum *sum, const Step *step, int64_t *now) {
   int64_t floor = 0;
-  for (const RowBlock *block = sum->blocks.at; block < sum->blocks.at + sum->blocks.count; block++) {
+  EACH(block, sum->blocks) {
     bool whole = block_within(block->rows, step->path, NULL);
     if (whole) *now += block->weight;
     if (whole || (block->weight < 0 && block_within(block->rows, step->path, step->open))) floor += block->weight;

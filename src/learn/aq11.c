@@ -23,7 +23,7 @@ static Word best_of_star(Scope *scope, const Aq *aq, const Bits *pot, uint32_t s
     grew = false;
     next.count = 0;
     scope_poll(scope);
-    for (const Member *member = beam.at; member < beam.at + beam.count; member++) {
+    EACH(member, beam) {
       Extensions extensions = aq_extensions(scope, aq, all, pot, aq_covered(scope, aq, member->term, pot), seed);
       size_t before = next.count;
       for (size_t e = 0; e < extensions.count && next.count < before + width; e++) {

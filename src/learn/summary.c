@@ -72,7 +72,8 @@ static void test_fold(void *argument) {
   Bits *training = bits_clone(&fold->scope, lesson->space->examples->used, words);
   EACH_BIT(r, training, words)
     if (self->fold_of[r] == fold->fold) bits_drop(training, r);
-  double now = seconds_now(), turns = (lesson->options.folds - fold->fold + self->threads - 1) / self->threads;
+  double now = seconds_now();
+  unsigned turns = (lesson->options.folds - fold->fold + self->threads - 1) / self->threads;
   Theory theory = theory_learn(&fold->scope, &(Crew){.threads = 1}, lesson, training,
                                lesson->deadline > 0 ? now + (lesson->deadline - now) / turns : 0);
   EACH_BIT(r, lesson->space->examples->used, words)

@@ -16,7 +16,7 @@ static void mark_moving(const Sum *sum, int64_t sign, Bits *symbols) {
     if (sum->weights[s] * sign > 0) bits_add(symbols, s);
   for (size_t r = 0; r < sum->rows->count; r++)
     if (sum->row_weights.at[r] * sign > 0) family_mark(sum->rows, r, symbols);
-  for (const RowBlock *block = sum->blocks.at; block < sum->blocks.at + sum->blocks.count; block++)
+  EACH(block, sum->blocks)
     for (size_t r = 0; block->weight * sign > 0 && r < block->rows->count; r++) family_mark(block->rows, r, symbols);
 }
 

@@ -23,22 +23,34 @@ static Slice measure_name(Scope *scope, const Node *measure) {
   return text_slice(&name);
 }
 
-static void add_gauge(Scope *scope, const Plan *plan, Gauges *gauges, Names *seen, Maker *maker,
-                      const Statement *statement, const Node *measure) {
-  Gauge gauge = {.name = measure_name(scope, measure)};
-  if (!names_add_new(seen, gauge.name) ||
-      (plan->space->kind == RULES && NODE_VALUE(measure, MeasureKind) == M_TERM_SUPPORT))
-    return;
-  const Node *addends = NODE(maker, LIST, NO_BYTES, NODE(maker, ADDEND, VALUE_BYTES(Ratio, {1, 1}), measure));
+static Slice sum_name(Scope *scope, const Node *addends) {
+  Text name = {.scope = scope};
+  for (size_t i = 0; i < addends->count; i++) {
+    Ratio factor = NODE_VALUE(addends->child[i], Ratio);
+    const Node *measure = addends->child[i]->child[0];
+    text_put(&name, factor.top < 0 ? (i ? " - " : "-") : i ? " + " : "");
+    if (factor.top < 0) factor.top = -factor.top;
+    if (!measure || factor.top != factor.bottom) ratio_write(&name, factor), text_put(&name, measure ? "*" : "");
+    if (measure) text_add(&name, measure_name(scope, measure));
+  }
+  return text_slice(&name);
+}
+
+Gauge gauge_of_sum(Scope *scope, const Plan *plan, const Statement *statement, const Node *addends) {
+  Gauge gauge = {.name = sum_name(scope, addends)};
   if (plan->space->kind == STRINGS) {
     gauge.sum = translate_word_sum(plan->languages, statement, addends, 1);
-    gauge.unit = 1;
+    gauge.unit = gauge.sum->scale;
   } else {
     const Bits *all = bits_full(scope, plan->encoding->symbols);
-    gauge.scale = scale_new(
-        scope, sum_merged(scope, translate_sum(scope, plan->encoding, statement, addends, &gauge.unit), all, 1), all);
+    gauge.scale = scale_new(scope, sum_merged(scope, translate_sum(scope, plan->encoding, statement, addends, &gauge.unit), all, 1), all);
   }
-  PUSH(scope, *gauges, gauge);
+  return gauge;
+}
+
+static void add_gauge(Scope *scope, const Plan *plan, Gauges *gauges, Names *seen, Maker *maker, const Statement *statement, const Node *measure) {
+  if (!names_add_new(seen, measure_name(scope, measure)) || (plan->space->kind == RULES && NODE_VALUE(measure, MeasureKind) == M_TERM_SUPPORT)) return;
+  PUSH(scope, *gauges, gauge_of_sum(scope, plan, statement, NODE(maker, LIST, NO_BYTES, NODE(maker, ADDEND, VALUE_BYTES(Ratio, {1, 1}), measure))));
 }
 
 static bool all_weighed(const Items *items) {
@@ -70,7 +82,7 @@ Gauges gauges_of(Scope *scope, const Plan *plan) {
 }
 
 Ratio gauge_value(const Gauge *gauge, Word word) {
-  return ratio_make(gauge->scale ? scale_value(gauge->scale, word) : word_weight(&gauge->sum->tally, word),
+  return ratio_make(gauge->scale ? scale_value(gauge->scale, word) : word_weight(&gauge->sum->tally, word) + gauge->sum->constant,
                     gauge->unit);
 }
 

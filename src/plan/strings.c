@@ -80,9 +80,8 @@ static State *cheapest(const Plan *plan, Preference preference) {
   const Node *node = preference.node;
   size_t count = node->kind == OPTIMUM ? 1 : node->count;
   Tally *tallies = NEW(plan->scope, Tally, count);
-  Margin margin = {node->kind == OPTIMUM ? node : NULL, NULL};
-  for (size_t d = 0; d < count; d++)
-    tallies[d] = (margin.sum = translate_word_sum(plan->languages, preference.statement, node->child[d], 1))->tally;
+  Margin margin = {node, translate_word_sum(plan->languages, preference.statement, node->child[0], 1)};
+  for (size_t d = 0; d < count; d++) tallies[d] = (d ? translate_word_sum(plan->languages, preference.statement, node->child[d], 1) : margin.sum)->tally;
   if (node->kind == PARETO) return dfa_cheapest(dfa, plan->state, tallies, count, NULL, NULL);
   int64_t each = tallies->least;
   if (each < 0 && each == tallies->most && dfa_infinite(dfa, plan->state)) return NULL;
@@ -122,8 +121,7 @@ static const Node *product_in(Preference preference) {
 static State *beaten_by(Dfa *dfa, State *language, void *context) {
   const Union *self = context;
   State *beaten = NULL;
-  for (const Preference *preference = self->stage->at; preference < self->stage->at + self->stage->count;
-       preference++) {
+  EACH(preference, *self->stage) {
     const Node *product = product_in(*preference);
     State *part =
         product ? translate_language(self->plan->languages, preference->statement, product->child[!self->backwards])

@@ -22,6 +22,7 @@ typedef ARRAY(Gauge) Gauges;
 
 /* The space's usual measures, and those that the knowledge uses. */
 Gauges gauges_of(Scope *scope, const Plan *plan);
+Gauge gauge_of_sum(Scope *scope, const Plan *plan, const Statement *statement, const Node *addends);
 Ratio gauge_value(const Gauge *gauge, Word word);
 
 /* Keeps words that are at least a distance from all that it has kept. */

@@ -48,9 +48,9 @@ typedef struct Find {
 } Find;
 
 typedef struct {
+  _Alignas(64) _Atomic int64_t bound;
   const Scale *scale;
   _Atomic(Find *) finds;
-  _Alignas(64) _Atomic int64_t bound;
 } Incumbent;
 
 /* Relaxed: the finds are read after the threads have joined. */
@@ -66,7 +66,7 @@ static bool lower_bound(void *context, void *local, Word word) {
 }
 
 bool product_improve(Scope *scope, Job job, Product product, const Scale *scale, Best *best) {
-  Incumbent incumbent = {scale, NULL, best->value - 1};
+  Incumbent incumbent = {best->value - 1, scale, NULL};
   Scope *temporary = scope_child(scope);
   job.bound = &incumbent.bound;
   bool complete = visit_all(temporary, job, product_with(temporary, product, incumbent_leaf(temporary, scale)),
@@ -185,6 +185,6 @@ Product product_pareto(Scope *scope, Crew *crew, Product product, const Scale *c
             (Visitor){new_visitor, archive_point, pareto});
   pareto->front = *catch_up(pareto, &(Reader){.scope = scope});
   scope_close(temporary);
-  pareto->leaf = leaf_make(scope, &listing_ops, order, "Pareto front of %zu points", pareto->front.count / count);
+  pareto->leaf = leaf_make(scope, &listing_ops, order, "Pareto front of %zu points", pareto->front.count / MAX(count, 1));
   return product_with(scope, product, &pareto->leaf);
 }

@@ -140,7 +140,7 @@ static void spell_endings(Walker *walker, const Spelling *spelling, State *state
     return;
   }
   const Edges *edges = dfa_edges(walker->dfa, state);
-  for (const Edge *edge = edges->at; edge < edges->at + edges->count; edge++)
+  EACH(edge, *edges)
     for (uint32_t symbol = edge->on.first; symbol <= edge->on.last && count_endings(walker->dfa, edge->to, left - 1);
          symbol++) {
       walker->ending.size = size;

@@ -30,8 +30,9 @@ struct Store {
 };
 
 static Entry *entry_of(const json_t *address) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): a JSON object is the map from ids
   return (Entry *)(uintptr_t)json_integer_value(address);
-} // NOLINT(performance-no-int-to-ptr)
+}
 
 static Entry *find_entry(const Store *store, const char *id) {
   return id ? entry_of(json_object_get(store->entries, id)) : NULL;

@@ -31,5 +31,5 @@ int64_t optimum_margin(const Node *optimum, int64_t value, int64_t scale) {
   Ratio margin = NODE_VALUE(optimum->child[1], Ratio);
   if (!NODE_VALUE(optimum, bool)) return ratio_floor(margin, scale);
   Wide share = (Wide)margin.top * (value < 0 ? -value : value) / margin.bottom / 100;
-  return (int64_t)MIN(share, 2 * SUM_LIMIT);
+  return sum_clamp(share);
 }

@@ -111,7 +111,7 @@ Product constraints_product(Scope *scope, const Constraints *constraints, Produc
     product = product_with(scope, product, sequence_leaf(scope, encoding->dfa, constraints->sequence, ranking));
     product.ranking = ranking;
   }
-  for (const Limit *limit = constraints->limits.at; limit < constraints->limits.at + constraints->limits.count; limit++)
+  EACH(limit, constraints->limits)
     product =
         product_with(scope, product,
                      limit_leaf(scope, scale_new(scope, sum_merged(scope, limit->sum, open, 1), open), limit->limit));
@@ -124,7 +124,7 @@ Constraints *constraints_lasting(Scope *scope, const Constraints *given, Family 
   Constraints *lasting = NEW(scope, Constraints, 1);
   *lasting = (Constraints){
       .scope = scope, .encoding = given->encoding, .open = given->open, .hit = hit, .avoid = given->avoid};
-  for (const Limit *limit = given->limits.at; limit < given->limits.at + given->limits.count; limit++) {
+  EACH(limit, given->limits) {
     int64_t least = 0, most = 0;
     sum_range(limit->sum, &least, &most);
     if (least == limit->sum->constant) PUSH(scope, lasting->limits, *limit);

@@ -57,7 +57,7 @@ static Ranges symbols_of(Languages *self, const Node *node, Manner manner) {
   const Range *ranges = NULL;
   size_t count = ranges_in(node->child[1], &ranges);
   Ranges symbols = alphabet_symbols(self->scope, self->alphabet, ranges, count), turned = {0};
-  if (!symbols.count && NODE_VALUE(node, bool) && self->alphabet->declared) {
+  if (count && !symbols.count && NODE_VALUE(node, bool) && self->alphabet->declared) {
     Text shown = {.scope = self->scope};
     quote_character(&shown, ranges[count - 1].first);
     FAIL_IN(self->scope, manner.statement, node,
@@ -145,7 +145,7 @@ static State *translate_arcs(Languages *self, const Node *node, Manner manner) {
   for (size_t i = 0, next = 0; i < named.count; next = named.at[i++].last + 1)
     if (next < named.at[i].first) PUSH(self->scope, others, {(uint32_t)next, named.at[i].first - 1});
   ARRAY(Arc) arcs = {0};
-  for (const Arc *arc = file->list.at; arc < file->list.at + file->list.count; arc++) {
+  EACH(arc, file->list) {
     Arc turned = manner.reversed ? (Arc){arc->to, arc->from, arc->on} : *arc;
     uint32_t symbol =
         alphabet_symbol(self->alphabet, manner.reversed ? complement_of(self, arc->on.first) : arc->on.first);

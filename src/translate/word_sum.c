@@ -57,5 +57,5 @@ int64_t word_weight(const Tally *tally, Word word) {
     while (tally->ranges[range].last < word.at[i]) range++;
     weight += tally->weights[range];
   }
-  return (int64_t)MAX(MIN(weight, 2 * SUM_LIMIT), -2 * SUM_LIMIT);
+  return sum_clamp(weight);
 }
