@@ -68,7 +68,8 @@ int main(int argc, char **argv) {
     if (!strcmp(argv[1], "rate")) {
       list(problem, pass);
     } else if (!strcmp(argv[1], "pieces")) {
-      count(problem, (kii_options){.threads = 1, .cluster = &(kii_cluster){0, 64, time_piece, keep_value, pass ? problem : NULL}});
+      count(problem, (kii_options){.threads = 1,
+                                   .cluster = &(kii_cluster){0, 64, time_piece, keep_value, pass ? problem : NULL}});
     } else {
       if (pass) check(kii_problem_read(context, &(kii_source){.name = argv[3]}, &more, &error));
       if (pass) check(kii_problem_integrate(problem, more, &both, &error));

@@ -29,7 +29,8 @@ static kii_status ignore(void *user, const kii_batch *batch) {
 
 static void use_model(kii_context *context, const kii_source *source) {
   kii_model *model = NULL;
-  if (!kii_model_read(context, source, &model, NULL)) kii_predict(model, &(kii_source){.text = table}, ignore, NULL, NULL, NULL);
+  if (!kii_model_read(context, source, &model, NULL))
+    kii_predict(model, &(kii_source){.text = table}, ignore, NULL, NULL, NULL);
   kii_model_free(model);
 }
 
@@ -38,7 +39,8 @@ static void use_problem(kii_context *context, const kii_source *source, const ch
   kii_solver *solver = NULL;
   const char *answer = NULL;
   int found = 0;
-  if (!kii_problem_read(context, source, &problem, NULL) && !kii_solver_new(problem, &(kii_options){.threads = 1, .limits = limits, .format = KII_JSONL}, &solver, NULL)) {
+  if (!kii_problem_read(context, source, &problem, NULL) &&
+      !kii_solver_new(problem, &(kii_options){.threads = 1, .limits = limits, .format = KII_JSONL}, &solver, NULL)) {
     if (!strcmp(target, "cursor")) kii_begin(solver, 9, text, NULL);
     kii_solve(solver, 9, ignore, NULL, NULL);
     kii_count(solver, &answer, NULL);
@@ -55,7 +57,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   static const char before[] = "space strings matching ";
   char *whole = calloc(sizeof before + size, 1), *text = memcpy(stpcpy(whole, before), data, size);
   kii_file files[] = {{"f", text, size}, {"t", table, sizeof table - 1}, {"e", "a b\nb c\n", 8}};
-  kii_source source = {.text = targets[t][1] ? targets[t][1] : t == 1 ? whole : text, .files = files, .file_count = 3, .sealed = 1, .limits = limits};
+  kii_source source = {.text = targets[t][1] ? targets[t][1]
+                               : t == 1      ? whole
+                                             : text,
+                       .files = files,
+                       .file_count = 3,
+                       .sealed = 1,
+                       .limits = limits};
   kii_context *context = kii_context_new();
   if (!strcmp(targets[t][0], "model")) use_model(context, &source);
   else use_problem(context, &source, targets[t][0], text);

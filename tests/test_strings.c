@@ -183,6 +183,13 @@ static void build(Model *model) {
   model_state(model,
               format("space strings \"%s\" matching /.{0,3}/ & ~excluded\nlet excluded = %s", letters, excluded.text));
   for (uint32_t facts = below(3); facts; facts--) model_require(model, fact(model));
+  for (uint32_t many = chance(15) ? 9 : 0; many; many--) {
+    Fact without = {NULL, memset(NEW(scratch, bool, model->count), 1, model->count)};
+    size_t w = below(WORD_COUNT);
+    for (size_t h = 0; h < model->count; h++) without.holds[h] = word_of[h] != w;
+    without.text = format("forbid /%s/", words[w]);
+    model_require(model, without);
+  }
   model_prefer(model);
   model_check(model);
   Text in_order = {.scope = scratch};

@@ -118,7 +118,7 @@ typedef enum kii_description {
   KII_AUTOMATON_DOT, /* the minimal automaton of the solutions */
   KII_AUTOMATON_ATT, /* the same in AT&T text */
   KII_SPACE,         /* strings, sets, conjunctions or rules */
-  KII_REPORT, /* a self-contained page of HTML */
+  KII_REPORT,        /* a self-contained page of HTML */
 } kii_description;
 
 KII_API kii_status kii_describe(kii_solver *solver, kii_description what, const char **text, kii_error *error);

@@ -15,8 +15,9 @@ typedef enum Rule {
   RULE_TABLES = 1 << 9,
   RULE_TRANSITIVE = 1 << 10,
   RULE_TERM_LIMITS = 1 << 11,
+  RULE_SHORT_ROWS = 1 << 12, /* that short rows are not worth thinning */
 } Rule;
 
-enum { RULE_COUNT = 12 };
+enum { RULE_COUNT = 13 };
 
 #endif

@@ -90,7 +90,8 @@ void *array_grow(Scope *scope, void *at, size_t *capacity, size_t need, size_t s
   } while (0)
 
 /* Visits anything that has `at` and `count`, by pointer. */
-#define EACH(item, array) for (const __typeof__(*(array).at) *item = (array).at; item && item < (array).at + (array).count; item++)
+#define EACH(item, array) \
+  for (const __typeof__(*(array).at) *item = (array).at; item && item < (array).at + (array).count; item++)
 
 typedef ARRAY(uint32_t) Numbers;
 typedef ARRAY(int64_t) Integers;

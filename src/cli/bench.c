@@ -7,7 +7,9 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-static unsigned below(uint64_t *state, unsigned bound) { return (unsigned)((*state = XXH64(state, sizeof *state, 1)) % bound); }
+static unsigned below(uint64_t *state, unsigned bound) {
+  return (unsigned)((*state = XXH64(state, sizeof *state, 1)) % bound);
+}
 
 /* Each writes a problem's statements, and the file `data` that they name. */
 
@@ -18,7 +20,9 @@ static void make_sets(FILE *text, FILE *data, uint64_t *state) {
 
 static void make_strings(FILE *text, FILE *data, uint64_t *state) {
   (void)data;
-  (void)fputs("space strings \"ACGT\" matching /.{15}/\nrequire count(\"GC\") >= 7\nrequire count(\"GC\") <= 8\nforbid /.*(AAA|CCC|GGG|TTT).*/\nforbid /.*(", text);
+  (void)fputs("space strings \"ACGT\" matching /.{15}/\nrequire count(\"GC\") >= 7\nrequire count(\"GC\") <= 8\nforbid "
+              "/.*(AAA|CCC|GGG|TTT).*/\nforbid /.*(",
+              text);
   for (unsigned i = 0; i < 6; i++) (void)fputc("ACGT"[below(state, 4)], text);
   (void)fputs(").*/\n", text);
 }
@@ -45,7 +49,8 @@ static void make_conjunctions(FILE *text, FILE *data, uint64_t *state) {
 
 static void make_rules(FILE *text, FILE *data, uint64_t *state) {
   make_table(text, data, state, 9, 2000, 2);
-  (void)fputs("space rules\nrequire term_length <= 2\nrequire terms <= 4\nprefer min errors + 10*terms within 200\n", text);
+  (void)fputs("space rules\nrequire term_length <= 2\nrequire terms <= 4\nprefer min errors + 10*terms within 200\n",
+              text);
 }
 
 static const struct {
@@ -74,7 +79,10 @@ static kii_status generate(Invocation *invocation, size_t job, uint64_t seed) {
   if (fclose(files[0]) || fclose(files[1])) usage_error("out of memory");
   kii_problem_release(invocation->problem);
   invocation->problem = NULL;
-  kii_status status = add_source(invocation, (kii_source){.text = text, .files = &(kii_file){"data", data, sizes[1]}, .file_count = 1, .sealed = 1}, &invocation->problem);
+  kii_status status =
+      add_source(invocation,
+                 (kii_source){.text = text, .files = &(kii_file){"data", data, sizes[1]}, .file_count = 1, .sealed = 1},
+                 &invocation->problem);
   free(text);
   free(data);
   return status;
@@ -85,13 +93,15 @@ static kii_status sweep(Invocation *invocation, size_t job, uint64_t seed, unsig
   kii_status status = generate(invocation, job, seed);
   uint64_t first = 0;
   double alone = 0;
-  for (unsigned threads = 1; status == KII_OK && threads <= most; threads = threads < most && 2 * threads > most ? most : 2 * threads) {
+  for (unsigned threads = 1; status == KII_OK && threads <= most;
+       threads = threads < most && 2 * threads > most ? most : 2 * threads) {
     Checksum sum = {0};
     const char *count = "";
     XXH3_64bits_reset(&sum.hash);
     double start = clock_seconds();
     kii_solver_free(invocation->solver);
-    status = kii_solver_new(invocation->problem, &(kii_options){.threads = threads, .limits = limits_now(invocation)}, &invocation->solver, &invocation->error);
+    status = kii_solver_new(invocation->problem, &(kii_options){.threads = threads, .limits = limits_now(invocation)},
+                            &invocation->solver, &invocation->error);
     if (status == KII_OK) status = kii_solve(invocation->solver, KII_ALL, add_batch, &sum, &invocation->error);
     double seconds = clock_seconds() - start;
     if (status == KII_OK) status = kii_count(invocation->solver, &count, &invocation->error);
@@ -100,8 +110,9 @@ static kii_status sweep(Invocation *invocation, size_t job, uint64_t seed, unsig
     if (threads == 1) first = digest, alone = seconds;
     bool same = digest == first && strtoull(count, NULL, 10) == sum.count;
     *agreed &= same;
-    printf("%-13s %5llu %7u %11llu %8.3f %11.3g %7.2f  %016llx%s\n", jobs[job].name, (unsigned long long)seed, threads, (unsigned long long)sum.count, seconds,
-           (double)sum.count / seconds, alone / seconds, (unsigned long long)digest, same ? "" : " DIFFERS");
+    printf("%-13s %5llu %7u %11llu %8.3f %11.3g %7.2f  %016llx%s\n", jobs[job].name, (unsigned long long)seed, threads,
+           (unsigned long long)sum.count, seconds, (double)sum.count / seconds, alone / seconds,
+           (unsigned long long)digest, same ? "" : " DIFFERS");
     if (fflush(stdout)) status = KII_CALLBACK_FAILED;
   }
   return status;
@@ -113,10 +124,12 @@ int run_bench(Invocation *invocation) {
   double until = clock_seconds() + (double)option_number(invocation, O_SOAK, 0, 1, 100000000);
   kii_status status = KII_OK;
   bool agreed = true;
-  if (invocation->count) usage_error("`kii bench` makes its own problems, and takes no '%s'", invocation->arguments->text);
+  if (invocation->count)
+    usage_error("`kii bench` makes its own problems, and takes no '%s'", invocation->arguments->text);
   printf("space          seed threads   solutions  seconds  per second speedup  checksum\n");
   do {
-    for (size_t job = 0; job < LENGTH(jobs) && status == KII_OK; job++) status = sweep(invocation, job, seed, most, &agreed);
+    for (size_t job = 0; job < LENGTH(jobs) && status == KII_OK; job++)
+      status = sweep(invocation, job, seed, most, &agreed);
     seed++;
   } while (status == KII_OK && agreed && clock_seconds() < until);
   if (!agreed) (void)fputs("kii: the solutions differ between runs; the machine or KII is at fault\n", stderr);

@@ -42,7 +42,8 @@ typedef enum OptionId {
   O_PENALTY,
   O_BEAM,
   O_FOLDS,
-  O_OUTPUT, O_SOAK,
+  O_OUTPUT,
+  O_SOAK,
   O_THREADS,
   O_FORMAT,
   O_ONLY,
@@ -98,8 +99,8 @@ typedef struct Command {
 
 extern const Command commands[COMMAND_COUNT];
 typedef int Runner(Invocation *invocation);
-Runner run_solve, run_count, run_sample, run_pick, run_query, run_classify, run_explain, run_dot, run_report, run_bench, run_learn,
-    run_predict;
+Runner run_solve, run_count, run_sample, run_pick, run_query, run_classify, run_explain, run_dot, run_report, run_bench,
+    run_learn, run_predict;
 
 /* COMMAND_COUNT if there is none. */
 CommandId command_named(const char *name);

@@ -52,7 +52,9 @@ static void put_roff(const char *text) {
 }
 
 void print_manual(void) {
-  printf(".TH KII 1 \"\" \"KII %s\" \"User Commands\"\n.SH NAME\nkii \\- list, count or sample every solution that nothing beats\n.SH COMMANDS\n", kii_version());
+  printf(".TH KII 1 \"\" \"KII %s\" \"User Commands\"\n.SH NAME\nkii \\- list, count or sample every solution that "
+         "nothing beats\n.SH COMMANDS\n",
+         kii_version());
   for (const Command *command = commands; command < commands + COMMAND_COUNT; command++) {
     printf(".TP\n\\fBkii %s\\fR ", command->name);
     put_roff(command->operands);
@@ -62,11 +64,14 @@ void print_manual(void) {
   for (const Option *option = option_table; option < option_table + OPTION_COUNT; option++) {
     printf(".TP\n\\fB");
     put_roff(option->name);
-    printf("\\fR %s%s\n%s\n.br\nFor:", option->value ? option->value : "", option == option_table + O_DISTANCE ? " D" : "", option->help);
+    printf("\\fR %s%s\n%s\n.br\nFor:", option->value ? option->value : "",
+           option == option_table + O_DISTANCE ? " D" : "", option->help);
     for (size_t c = 0; c < COMMAND_COUNT; c++)
       if (option->commands & IN(c)) printf(" %s", commands[c].name);
     printf("\n");
   }
-  printf(".SH EXIT STATUS\n0 when done, 1 for no solutions or false, 2 for bad input or a failed write, and 3 when a limit stopped the work.\n"
-         ".SH SEE ALSO\n.BR libkii (3),\nand the manual in the package's documentation, which begins with\n.IR README.md .\n");
+  printf(".SH EXIT STATUS\n0 when done, 1 for no solutions or false, 2 for bad input or a failed write, and 3 when a "
+         "limit stopped the work.\n"
+         ".SH SEE ALSO\n.BR libkii (3),\nand the manual in the package's documentation, which begins with\n.IR "
+         "README.md .\n");
 }

@@ -15,7 +15,8 @@ enum {
 const Option option_table[OPTION_COUNT] = {
     [O_STATEMENT] = {"-e", "STATEMENT", READS, "add a statement; may be repeated"},
     [O_COUNT] = {"-n", "N", LISTS, "how many solutions"},
-    [O_SEED] = {"--seed", "S", IN(SAMPLE) | IN(LEARN) | IN(BENCH), "the seed of the draws, the folds or the problems (default 0)"},
+    [O_SEED] = {"--seed", "S", IN(SAMPLE) | IN(LEARN) | IN(BENCH),
+                "the seed of the draws, the folds or the problems (default 0)"},
     [O_DISTINCT] = {"--distinct", NULL, IN(SAMPLE), "draw no solution twice"},
     [O_DISTANCE] = {"--distance", "hamming|edit|items", IN(PICK),
                     "how distance is measured, and then the least distance"},
@@ -90,7 +91,8 @@ void parse_arguments(Invocation *invocation, int argc, char **argv) {
     OptionId id = operand ? OPTION_COUNT : find_option(invocation, word, &value);
     if (!operand && value && !option_table[id].value) usage_error("%s takes no value", option_table[id].name);
     if (!operand && option_table[id].value && i + !value + (id == O_DISTANCE) >= argc)
-      usage_error("%s needs a value: %s%s", option_table[id].name, option_table[id].value, id == O_DISTANCE ? " D" : "");
+      usage_error("%s needs a value: %s%s", option_table[id].name, option_table[id].value,
+                  id == O_DISTANCE ? " D" : "");
     if (!operand) invocation->value[id] = value = value ? value : option_table[id].value ? argv[++i] : "";
     if (id == O_DISTANCE) invocation->second = argv[++i];
     if (operand || id == O_STATEMENT || id == O_ONLY)

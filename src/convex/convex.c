@@ -53,7 +53,12 @@ static void take_statement(Elimination *self, const Statement *statement, bool p
   Constraints *own = constraints_new(scope, self->constraints->encoding);
   size_t words = words_for(self->vocabulary->count);
   constrain_by(own, statement);
-  if (own->limits.count || own->ranking || statement->body->kind == HAS) refuse(scope, statement);
+  bool of_syntax = false;
+  const Node *parts = statement->source->child[4];
+  for (size_t i = 0; i < parts->count; i++)
+    of_syntax |= parts->child[i]->kind == MEASURE && NODE_VALUE(parts->child[i], MeasureKind) >= M_SELECTORS &&
+                 NODE_VALUE(parts->child[i], MeasureKind) <= M_TERM_LENGTH;
+  if (of_syntax || own->limits.count || own->ranking || statement->body->kind == HAS) refuse(scope, statement);
   Bits *closed = bits_full(scope, self->vocabulary->count);
   bits_remove(closed, own->open, words);
   if (positive && bits_any(closed, words)) take_positive(self, closed);

@@ -87,6 +87,8 @@ typedef struct Vocabulary {
 
 const Vocabulary *vocabulary_of(Scope *scope, const Examples *examples, bool with_is_not);
 const Vocabulary *vocabulary_part(Scope *scope, const Vocabulary *whole, const Bits *kept);
+/* The first of the feature's selectors that does not come before this comparison and value. */
+uint32_t vocabulary_seek(const Vocabulary *vocabulary, uint32_t feature, Comparison comparison, int64_t value);
 /* NONE if the vocabulary lacks it. */
 uint32_t vocabulary_find(const Vocabulary *vocabulary, Selector selector);
 void selector_write(const Vocabulary *vocabulary, uint32_t selector, Text *out);

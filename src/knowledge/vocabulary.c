@@ -48,8 +48,7 @@ const Vocabulary *vocabulary_part(Scope *scope, const Vocabulary *whole, const B
   return index_selectors(scope, whole->examples, part);
 }
 
-/* The first of the feature's selectors that does not come before this comparison and value. */
-static uint32_t lower_bound(const Vocabulary *vocabulary, uint32_t feature, Comparison comparison, int64_t value) {
+uint32_t vocabulary_seek(const Vocabulary *vocabulary, uint32_t feature, Comparison comparison, int64_t value) {
   uint32_t low = vocabulary->first[feature], high = vocabulary->first[feature + 1];
   while (low < high) {
     uint32_t middle = low + (high - low) / 2;
@@ -61,7 +60,7 @@ static uint32_t lower_bound(const Vocabulary *vocabulary, uint32_t feature, Comp
 }
 
 uint32_t vocabulary_find(const Vocabulary *vocabulary, Selector selector) {
-  uint32_t s = lower_bound(vocabulary, selector.feature, selector.comparison, selector.value);
+  uint32_t s = vocabulary_seek(vocabulary, selector.feature, selector.comparison, selector.value);
   bool found = s < vocabulary->first[selector.feature + 1] && vocabulary->at[s].comparison == selector.comparison &&
                vocabulary->at[s].value == selector.value;
   return found ? s : NONE;
@@ -88,8 +87,8 @@ bool selector_admits(const Selector *selector, uint32_t value) {
 /* Marks the selectors with this comparison whose values are from `low` up to but not including `high`. */
 static void mark_values(const Vocabulary *vocabulary, uint32_t feature, Comparison comparison, int64_t low,
                         int64_t high, Bits *out) {
-  bits_add_range(out, lower_bound(vocabulary, feature, comparison, low),
-                 lower_bound(vocabulary, feature, comparison, high));
+  bits_add_range(out, vocabulary_seek(vocabulary, feature, comparison, low),
+                 vocabulary_seek(vocabulary, feature, comparison, high));
 }
 
 static const Feature *feature_of(const Vocabulary *vocabulary, const Selector *selector) {
@@ -178,8 +177,8 @@ void mark_rejecting(const Vocabulary *vocabulary, uint32_t feature, Span span, B
     mark_values(vocabulary, feature, IS, 0, span.low, out);
     mark_values(vocabulary, feature, IS, span.low + 1, values, out);
     mark_values(vocabulary, feature, IS_NOT, span.low, span.low + 1, out);
-    for (uint32_t s = lower_bound(vocabulary, feature, IS, values); s < lower_bound(vocabulary, feature, IS_NOT, 0);
-         s++)
+    for (uint32_t s = vocabulary_seek(vocabulary, feature, IS, values);
+         s < vocabulary_seek(vocabulary, feature, IS_NOT, 0); s++)
       if (!selector_admits(&vocabulary->at[s], (uint32_t)span.low)) bits_add(out, s);
   }
 }

@@ -35,7 +35,7 @@ void write_model(const Lesson *lesson, const Theory *theory, Text *out) {
   const Examples *examples = vocabulary->examples;
   Bits *used = bits_new(out->scope, words_for(vocabulary->count));
   Text rules = {.scope = out->scope};
-  for (const Concept *concept = theory->concepts.at; concept < theory->concepts.at + theory->concepts.count; concept ++)
+  EACH(concept, theory->concepts)
     for (size_t t = 0; t < concept->terms->count; t++) {
       family_mark(concept->terms, t, used);
       write_line(&rules, "rule", lesson->classes.at[concept->class], " ");

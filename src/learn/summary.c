@@ -38,7 +38,7 @@ void write_summary(const Lesson *lesson, const Theory *theory, Text *out) {
   const Examples *examples = lesson->space->examples;
   Bits *left = bits_clone(out->scope, examples->used, words_for(examples->rows));
   size_t wrong = 0, terms = 0, selectors = 0, rows = bits_count(left, words_for(examples->rows));
-  for (const Concept *concept = theory->concepts.at; concept < theory->concepts.at + theory->concepts.count; concept ++)
+  EACH(concept, theory->concepts)
     for (size_t t = 0; t < concept->terms->count; t++, terms++) {
       Word term = family_list(concept->terms, t);
       wrong += write_rule(lesson, concept->class, &term, left, out);

@@ -43,14 +43,20 @@ Gauge gauge_of_sum(Scope *scope, const Plan *plan, const Statement *statement, c
     gauge.unit = gauge.sum->scale;
   } else {
     const Bits *all = bits_full(scope, plan->encoding->symbols);
-    gauge.scale = scale_new(scope, sum_merged(scope, translate_sum(scope, plan->encoding, statement, addends, &gauge.unit), all, 1), all);
+    gauge.scale = scale_new(
+        scope, sum_merged(scope, translate_sum(scope, plan->encoding, statement, addends, &gauge.unit), all, 1), all);
   }
   return gauge;
 }
 
-static void add_gauge(Scope *scope, const Plan *plan, Gauges *gauges, Names *seen, Maker *maker, const Statement *statement, const Node *measure) {
-  if (!names_add_new(seen, measure_name(scope, measure)) || (plan->space->kind == RULES && NODE_VALUE(measure, MeasureKind) == M_TERM_SUPPORT)) return;
-  PUSH(scope, *gauges, gauge_of_sum(scope, plan, statement, NODE(maker, LIST, NO_BYTES, NODE(maker, ADDEND, VALUE_BYTES(Ratio, {1, 1}), measure))));
+static void add_gauge(Scope *scope, const Plan *plan, Gauges *gauges, Names *seen, Maker *maker,
+                      const Statement *statement, const Node *measure) {
+  if (!names_add_new(seen, measure_name(scope, measure)) ||
+      (plan->space->kind == RULES && NODE_VALUE(measure, MeasureKind) == M_TERM_SUPPORT))
+    return;
+  PUSH(scope, *gauges,
+       gauge_of_sum(scope, plan, statement,
+                    NODE(maker, LIST, NO_BYTES, NODE(maker, ADDEND, VALUE_BYTES(Ratio, {1, 1}), measure))));
 }
 
 static bool all_weighed(const Items *items) {
@@ -82,7 +88,8 @@ Gauges gauges_of(Scope *scope, const Plan *plan) {
 }
 
 Ratio gauge_value(const Gauge *gauge, Word word) {
-  return ratio_make(gauge->scale ? scale_value(gauge->scale, word) : word_weight(&gauge->sum->tally, word) + gauge->sum->constant,
+  return ratio_make(gauge->scale ? scale_value(gauge->scale, word)
+                                 : word_weight(&gauge->sum->tally, word) + gauge->sum->constant,
                     gauge->unit);
 }
 

@@ -5,7 +5,7 @@
 #include "plan/plan.h"
 
 /* A larger subtree stays lazy: its table would forget which of its parts a limit on length rules out. */
-enum { TABLE_STATES = 256, TRANSITIVE_STATES = 64, TRANSITIVE_SYMBOLS = 128 };
+enum { TABLE_STATES = 256, FEW_FACTORS = 4, FUSED_STATES = 2048, TRANSITIVE_STATES = 64, TRANSITIVE_SYMBOLS = 128 };
 
 static State *compiled(const Plan *plan, State *state) {
   State *table = dfa_minimise(plan->languages->dfa, state, plan->crew->off & RULE_TABLES ? 0 : TABLE_STATES);
@@ -35,10 +35,27 @@ static State *bounded(const Plan *plan, State *within, const Statement *statemen
   return dfa_intersect(dfa, within, dfa_lengths(dfa, (Range){0, longest}));
 }
 
+/* A state of a product has a state of every factor, so many tables are multiplied out, two by two, while the result
+ * stays small. Returns how many factors are left. */
+static size_t fuse_tables(const Plan *plan, State **factors, size_t count) {
+  Dfa *dfa = plan->languages->dfa;
+  size_t open = count; /* those after it could not be fused */
+  while (count > FEW_FACTORS && open > 1 && !(plan->crew->off & RULE_TABLES)) {
+    for (size_t i = 0; i + 1 < open; i++) {
+      State *lazy = dfa_intersect(dfa, factors[i], factors[open - 1]), *table = dfa_minimise(dfa, lazy, FUSED_STATES);
+      open--;
+      if (table == lazy) continue;
+      factors[i] = table;
+      factors[open] = factors[--count];
+    }
+  }
+  return count;
+}
+
 static State *constrained(const Plan *plan, State *within, const Knowledge *knowledge) {
   Languages *languages = plan->languages;
   Dfa *dfa = languages->dfa;
-  ARRAY(State *) parts[2] = {{0}}; /* the regular ones, and those that need a bound on length */
+  ARRAY(State *) parts[3] = {{0}}; /* languages, counters, and counters that need a bound on length */
   const Statement *unbounded = NULL;
   EACH_STATEMENT(statement, knowledge) {
     const Node *body = statement->body;
@@ -49,18 +66,19 @@ static State *constrained(const Plan *plan, State *within, const Knowledge *know
     for (size_t i = states(statement, LIMIT) ? limit_sides(body, sides) : 0; i--;) {
       bool mixed = false;
       State *state = limit_state(languages, statement, sides[i], &mixed);
-      PUSH(plan->scope, parts[mixed], state);
+      PUSH(plan->scope, parts[1 + mixed], state);
       if (mixed) unbounded = statement;
       text_put(plan->log, "a counter\n");
     }
   }
-  for (size_t mixed = 0; mixed < 2 && (!mixed || unbounded); mixed++) {
-    if (mixed) within = bounded(plan, within, unbounded);
-    size_t mark = dfa->operands.count;
-    dfa_operand(dfa, within);
-    for (size_t i = 0; i < parts[mixed].count; i++) dfa_operand(dfa, parts[mixed].at[i]);
-    within = dfa_intersect_operands(dfa, mark);
-  }
+  parts[0].count = fuse_tables(plan, parts[0].at, parts[0].count);
+  size_t mark = dfa->operands.count;
+  dfa_operand(dfa, within);
+  EACH(part, parts[0]) dfa_operand(dfa, *part);
+  EACH(part, parts[1]) dfa_operand(dfa, *part);
+  within = dfa_intersect_operands(dfa, mark);
+  if (unbounded) within = bounded(plan, within, unbounded);
+  EACH(part, parts[2]) within = dfa_intersect(dfa, within, *part);
   return within;
 }
 
@@ -81,7 +99,8 @@ static State *cheapest(const Plan *plan, Preference preference) {
   size_t count = node->kind == OPTIMUM ? 1 : node->count;
   Tally *tallies = NEW(plan->scope, Tally, count);
   Margin margin = {node, translate_word_sum(plan->languages, preference.statement, node->child[0], 1)};
-  for (size_t d = 0; d < count; d++) tallies[d] = (d ? translate_word_sum(plan->languages, preference.statement, node->child[d], 1) : margin.sum)->tally;
+  for (size_t d = 0; d < count; d++)
+    tallies[d] = (d ? translate_word_sum(plan->languages, preference.statement, node->child[d], 1) : margin.sum)->tally;
   if (node->kind == PARETO) return dfa_cheapest(dfa, plan->state, tallies, count, NULL, NULL);
   int64_t each = tallies->least;
   if (each < 0 && each == tallies->most && dfa_infinite(dfa, plan->state)) return NULL;

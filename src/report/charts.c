@@ -9,23 +9,29 @@ typedef struct {
   double least, most;
 } Extent;
 
-static double value_of(const Survey *survey, size_t word, size_t gauge) { return survey->values[word * survey->gauges.count + gauge]; }
+static double value_of(const Survey *survey, size_t word, size_t gauge) {
+  return survey->values[word * survey->gauges.count + gauge];
+}
 
 static Extent extent_of(const Survey *survey, size_t gauge) {
   Extent extent = {value_of(survey, 0, gauge), value_of(survey, 0, gauge)};
-  for (size_t w = 0; w < survey->words.count; w++) extent = (Extent){MIN(extent.least, value_of(survey, w, gauge)), MAX(extent.most, value_of(survey, w, gauge))};
+  for (size_t w = 0; w < survey->words.count; w++)
+    extent = (Extent){MIN(extent.least, value_of(survey, w, gauge)), MAX(extent.most, value_of(survey, w, gauge))};
   return extent;
 }
 
 /* From 0 to `size`. Coordinates are whole, so that no locale's decimal point gets into them. */
-static int place(Extent extent, double value, int size) { return extent.most > extent.least ? (int)((value - extent.least) / (extent.most - extent.least) * size + 0.5) : 0; }
+static int place(Extent extent, double value, int size) {
+  return extent.most > extent.least ? (int)((value - extent.least) / (extent.most - extent.least) * size + 0.5) : 0;
+}
 
 static void write_spread(const Survey *survey, size_t gauge, Text *out) {
   Extent extent = extent_of(survey, gauge);
   size_t counts[BINS] = {0}, tallest = 1;
   double width = extent.most - extent.least;
   bool whole = width < BINS;
-  for (size_t w = 0; w < survey->words.count; w++) whole &= value_of(survey, w, gauge) == (double)(int64_t)value_of(survey, w, gauge);
+  for (size_t w = 0; w < survey->words.count; w++)
+    whole &= value_of(survey, w, gauge) == (double)(int64_t)value_of(survey, w, gauge);
   int bins = whole ? (int)width + 1 : BINS;
   for (size_t w = 0; w < survey->words.count; w++) {
     size_t count = ++counts[place(extent, value_of(survey, w, gauge), bins - 1)];
@@ -34,9 +40,11 @@ static void write_spread(const Survey *survey, size_t gauge, Text *out) {
   text_put(out, "<figure><svg width=\"264\" height=\"100\" role=\"img\">");
   for (int b = 0; b < bins; b++) {
     size_t height = counts[b] ? 1 + 79 * counts[b] / tallest : 0;
-    text_format(out, "<rect class=\"mark\" x=\"%d\" y=\"%zu\" width=\"%d\" height=\"%zu\"><title>%zu</title></rect>", b * 264 / bins, 82 - height, 264 / bins - 1, height, counts[b]);
+    text_format(out, "<rect class=\"mark\" x=\"%d\" y=\"%zu\" width=\"%d\" height=\"%zu\"><title>%zu</title></rect>",
+                b * 264 / bins, 82 - height, 264 / bins - 1, height, counts[b]);
   }
-  text_format(out, "<text y=\"96\">%g</text><text x=\"264\" y=\"96\" text-anchor=\"end\">%g</text></svg><figcaption>", extent.least, extent.most);
+  text_format(out, "<text y=\"96\">%g</text><text x=\"264\" y=\"96\" text-anchor=\"end\">%g</text></svg><figcaption>",
+              extent.least, extent.most);
   write_html(out, survey->gauges.at[gauge].name);
   text_put(out, "</figcaption></figure>\n");
 }
@@ -91,17 +99,24 @@ void write_front(const Survey *survey, Text *out) {
   qsort(points, count, sizeof *points, compare_points);
   Extent across = {points->cost[0], points[count - 1].cost[0]}, up = {points->cost[1], points->cost[1]};
   for (size_t p = 0; p < count; p++) up = (Extent){MIN(up.least, points[p].cost[1]), MAX(up.most, points[p].cost[1])};
-  text_format(out, "<h2>Pareto front</h2>\n<p>Over %s. Lower is better on both axes. Large points are those that none improves on.</p>\n<figure><svg width=\"560\" height=\"290\" role=\"img\">", survey->basis);
+  text_format(out,
+              "<h2>Pareto front</h2>\n<p>Over %s. Lower is better on both axes. Large points are those that none "
+              "improves on.</p>\n<figure><svg width=\"560\" height=\"290\" role=\"img\">",
+              survey->basis);
   double lowest_so_far = up.most + 1;
   for (const Point *point = points; point < points + count; point++) {
     if (point > points && !compare_points(point, point - 1)) continue;
     bool best = point->cost[1] < lowest_so_far;
     if (best) lowest_so_far = point->cost[1];
-    text_format(out, "<circle cx=\"%d\" cy=\"%d\" %s><title>%g, %g</title></circle>", 80 + place(across, point->cost[0], 470), 250 - place(up, point->cost[1], 240),
+    text_format(out, "<circle cx=\"%d\" cy=\"%d\" %s><title>%g, %g</title></circle>",
+                80 + place(across, point->cost[0], 470), 250 - place(up, point->cost[1], 240),
                 best ? "r=\"5\" class=\"mark\"" : "r=\"2\"", point->cost[0], point->cost[1]);
   }
-  text_format(out, "<g text-anchor=\"end\"><text x=\"68\" y=\"14\">%g</text><text x=\"68\" y=\"254\">%g</text><text x=\"556\" y=\"276\">%g</text></g>"
-                   "<text x=\"76\" y=\"276\">%g</text></svg><figcaption>Across: <code>", up.most, up.least, across.most, across.least);
+  text_format(out,
+              "<g text-anchor=\"end\"><text x=\"68\" y=\"14\">%g</text><text x=\"68\" y=\"254\">%g</text><text "
+              "x=\"556\" y=\"276\">%g</text></g>"
+              "<text x=\"76\" y=\"276\">%g</text></svg><figcaption>Across: <code>",
+              up.most, up.least, across.most, across.least);
   write_html(out, axes[0].name);
   text_put(out, "</code>. Up: <code>");
   write_html(out, axes[1].name);
@@ -125,14 +140,16 @@ void write_usage(const Survey *survey, Text *out) {
   Use *uses = NEW(out->scope, Use, count);
   for (size_t w = 0; w < survey->words.count; w++)
     for (size_t i = 0; i < survey->words.at[w].length; i++) {
-      Word parts = rules ? family_list(plan->encoding->terms, survey->words.at[w].at[i]) : (Word){survey->words.at[w].at + i, 1};
+      Word parts =
+          rules ? family_list(plan->encoding->terms, survey->words.at[w].at[i]) : (Word){survey->words.at[w].at + i, 1};
       for (const uint32_t *s = parts.at; s < parts.at + parts.length; s++) {
         used += !uses[*s].count;
         uses[*s] = (Use){*s, uses[*s].count + (uses[*s].latest != w + 1), w + 1};
       }
     }
   qsort(uses, count, sizeof *uses, compare_uses);
-  text_format(out, "<h2>Use</h2>\n<p>The share of %s that have each %s", survey->basis, (const char *[]){"character", "item", "selector", "selector"}[plan->space->kind]);
+  text_format(out, "<h2>Use</h2>\n<p>The share of %s that have each %s", survey->basis,
+              (const char *[]){"character", "item", "selector", "selector"}[plan->space->kind]);
   text_format(out, used > MOST_USED ? "; the %d most used of %u.</p>\n<table>" : ".</p>\n<table>", MOST_USED, used);
   Text name = {.scope = out->scope};
   for (const Use *use = uses; use < uses + MIN(used, MOST_USED); use++) {
@@ -141,7 +158,8 @@ void write_usage(const Survey *survey, Text *out) {
     else plan_write(plan, (Word){&use->symbol, 1}, &name);
     text_put(out, "<tr><td>");
     write_html(out, text_slice(&name));
-    text_format(out, "</td><td><progress value=\"%u\" max=\"%zu\"></progress></td><td>%.1f%%</td></tr>\n", use->count, survey->words.count, 100.0 * use->count / (double)survey->words.count);
+    text_format(out, "</td><td><progress value=\"%u\" max=\"%zu\"></progress></td><td>%.1f%%</td></tr>\n", use->count,
+                survey->words.count, 100.0 * use->count / (double)survey->words.count);
   }
   text_put(out, "</table>\n");
 }

@@ -24,8 +24,12 @@ static void write_grouped(Text *out, const char *digits) {
 }
 
 static Survey survey_of(Scope *scope, const Plan *plan) {
-  Survey survey = {.plan = plan, .count = "infinite", .basis = "the shortest solutions", .gauges = gauges_of(scope, plan)};
-  Search *search = plan->ops->infinite(plan) ? NULL : search_for_counts(scope, (Job){.crew = plan->crew, .machine = plan->ops->machine(plan, scope, FOR_COUNTING)});
+  Survey survey = {
+      .plan = plan, .count = "infinite", .basis = "the shortest solutions", .gauges = gauges_of(scope, plan)};
+  Search *search = plan->ops->infinite(plan)
+                       ? NULL
+                       : search_for_counts(scope, (Job){.crew = plan->crew,
+                                                        .machine = plan->ops->machine(plan, scope, FOR_COUNTING)});
   const Big *total = search ? search_count(search) : NULL;
   Text digits = {.scope = scope};
   if (total) big_write(&digits, total), survey.count = text_slice(&digits).at, survey.basis = "all solutions";
@@ -33,9 +37,12 @@ static Survey survey_of(Scope *scope, const Plan *plan) {
     survey.words.at = search_sample(search, scope, survey.words.count = SURVEYED, 0, true);
     survey.basis = "a uniform sample of 10,000 solutions";
   } else {
-    Listing *listing = listing_new(scope, (Job){.crew = plan->crew, .machine = plan->ops->machine(plan, scope, FOR_LISTING)}, symbols_writer, true, total ? SURVEYED : TABULATED);
+    Listing *listing =
+        listing_new(scope, (Job){.crew = plan->crew, .machine = plan->ops->machine(plan, scope, FOR_LISTING)},
+                    symbols_writer, true, total ? SURVEYED : TABULATED);
     for (Batch batch; listing_next(listing, &batch);)
-      for (Slice bytes = {scope_copy(scope, batch.bytes.at, batch.bytes.size), batch.bytes.size}; bytes.size;) PUSH(scope, survey.words, take_symbols(&bytes));
+      for (Slice bytes = {scope_copy(scope, batch.bytes.at, batch.bytes.size), batch.bytes.size}; bytes.size;)
+        PUSH(scope, survey.words, take_symbols(&bytes));
   }
   survey.values = NEW(scope, double, survey.words.count *survey.gauges.count);
   for (size_t i = 0; i < survey.words.count * survey.gauges.count; i++) {
@@ -72,13 +79,16 @@ static void write_without(Plan settings, size_t index, double until, Text *out) 
   scope->budget->deadline = deadline;
   scope_close(scope);
   scope_poll(out->scope);
-  text_put(out, status == KII_OK ? " solutions</small>" : status == KII_BAD_INPUT ? "the problem is not regular</small>" : "too hard to count quickly</small>");
+  text_put(out, status == KII_OK          ? " solutions</small>"
+                : status == KII_BAD_INPUT ? "the problem is not regular</small>"
+                                          : "too hard to count quickly</small>");
 }
 
 static void write_knowledge(Plan settings, Text *out) {
   const Node *file = NULL;
   double until = seconds_now() + RECOUNTS_SECONDS;
-  text_put(out, "<h2>Knowledge</h2>\n<p>What each statement removes: how many solutions the rest would leave.</p>\n<ul>");
+  text_put(out,
+           "<h2>Knowledge</h2>\n<p>What each statement removes: how many solutions the rest would leave.</p>\n<ul>");
   EACH_STATEMENT(statement, settings.knowledge) {
     if (statement->source->child[1] != file) {
       text_put(out, file ? "</ul></li>\n<li>" : "<li>");
@@ -88,7 +98,8 @@ static void write_knowledge(Plan settings, Text *out) {
     text_put(out, "<li><code>");
     write_html(out, slice_trim(statement_text(statement)));
     text_put(out, "</code>");
-    if (statement->body->kind >= REQUIRE) write_without(settings, (size_t)(statement - settings.knowledge->at), until, out);
+    if (statement->body->kind >= REQUIRE)
+      write_without(settings, (size_t)(statement - settings.knowledge->at), until, out);
     text_put(out, "</li>\n");
   }
   text_put(out, "</ul></li></ul>\n");
@@ -97,16 +108,20 @@ static void write_knowledge(Plan settings, Text *out) {
 static void write_table(const Survey *survey, Text *out) {
   size_t shown = MIN(survey->words.count, TABULATED);
   Text line = {.scope = out->scope};
-  text_format(out, "<h2>Solutions</h2>\n<p>%s%s.</p>\n<label>Filter<input id=\"filter\" type=\"search\"></label>\n"
-                   "<div class=\"scroll\"><table id=\"solutions\"><thead><tr><th><button>solution</button></th>", shown < survey->words.count ? "The first 1,000 of " : "These are ", survey->basis);
-  for (size_t g = 0; g < survey->gauges.count; g++) text_put(out, "<th><button>"), write_html(out, survey->gauges.at[g].name), text_put(out, "</button></th>");
+  text_format(out,
+              "<h2>Solutions</h2>\n<p>%s%s.</p>\n<label>Filter<input id=\"filter\" type=\"search\"></label>\n"
+              "<div class=\"scroll\"><table id=\"solutions\"><thead><tr><th><button>solution</button></th>",
+              shown < survey->words.count ? "The first 1,000 of " : "These are ", survey->basis);
+  for (size_t g = 0; g < survey->gauges.count; g++)
+    text_put(out, "<th><button>"), write_html(out, survey->gauges.at[g].name), text_put(out, "</button></th>");
   text_put(out, "</tr></thead><tbody>\n");
   for (size_t w = 0; w < shown; w++) {
     line.size = 0;
     plan_write(survey->plan, survey->words.at[w], &line);
     text_put(out, "<tr><td>");
     write_html(out, text_slice(&line));
-    for (size_t g = 0; g < survey->gauges.count; g++) text_put(out, "</td><td>"), ratio_write(out, gauge_value(&survey->gauges.at[g], survey->words.at[w]));
+    for (size_t g = 0; g < survey->gauges.count; g++)
+      text_put(out, "</td><td>"), ratio_write(out, gauge_value(&survey->gauges.at[g], survey->words.at[w]));
     text_put(out, "</td></tr>\n");
   }
   text_put(out, "</tbody></table></div>\n<script>\n");
@@ -116,8 +131,10 @@ static void write_table(const Survey *survey, Text *out) {
 
 void write_report(Plan settings, const Plan *plan, Text *out) {
   Survey survey = survey_of(settings.scope, plan);
-  text_put(out, "<!doctype html>\n<html lang=\"en\"><meta charset=\"utf-8\"><meta name=\"viewport\" content=\"width=device-width\">\n"
-                "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n<title>KII report</title><style>\n");
+  text_put(out, "<!doctype html>\n<html lang=\"en\"><meta charset=\"utf-8\"><meta name=\"viewport\" "
+                "content=\"width=device-width\">\n"
+                "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'; "
+                "script-src 'unsafe-inline'\">\n<title>KII report</title><style>\n");
   text_add(out, (Slice){(const char *)style, sizeof style});
   text_put(out, "</style>\n<h1>");
   write_grouped(out, is_digit(*survey.count) ? survey.count : "Infinitely many");

@@ -185,6 +185,7 @@ Product product_pareto(Scope *scope, Crew *crew, Product product, const Scale *c
             (Visitor){new_visitor, archive_point, pareto});
   pareto->front = *catch_up(pareto, &(Reader){.scope = scope});
   scope_close(temporary);
-  pareto->leaf = leaf_make(scope, &listing_ops, order, "Pareto front of %zu points", pareto->front.count / MAX(count, 1));
+  pareto->leaf =
+      leaf_make(scope, &listing_ops, order, "Pareto front of %zu points", pareto->front.count / MAX(count, 1));
   return product_with(scope, product, &pareto->leaf);
 }

@@ -4,14 +4,7 @@
 #include "search/engine.h"
 
 /* Work is counted in steps of the cheapest kind, and 64 bytes of output count as one. */
-enum {
-  POLL_WORK = 128,
-  FIRST_POLL_WORK = 24,
-  GRAIN = 4096,
-  STEAL_WORK = 256,
-  PIECES_PER_SHARD = 4096,
-  PIECES_PER_PROCESS = 256
-};
+enum { POLL_WORK = 128, FIRST_POLL_WORK = 24, GRAIN = 4096, STEAL_WORK = 256, PIECES_PER_SHARD = 256 };
 static const double FLUSH_SECONDS = 0.02, PROGRESS_SECONDS = 0.02;
 
 static void grow_frames(Worker *worker, size_t need) {
@@ -74,7 +67,7 @@ static bool take_share(Worker *worker, Subset *subset, bool again) {
   if (parent->share == 0) return true;
   frame->path_hash = hash_bytes((uint64_t[]){parent->path_hash, parent->branch.taken}, 2 * sizeof(uint64_t));
   bool own = frame->path_hash % job->shards == job->shard;
-  if (parent->share * job->shards * (job->cluster ? PIECES_PER_PROCESS : PIECES_PER_SHARD) < parent->choices)
+  if (parent->share * job->shards * PIECES_PER_SHARD < parent->choices)
     return job->cluster && subset->choices ? again || claim_piece(job, frame->path_hash) : own;
   frame->share = parent->share / parent->choices;
   if (!own) subset->ready = 0;

@@ -73,6 +73,20 @@ static Sum *settle_heavy_parts(Constraints *constraints, const Sum *sum, int64_t
   return rest;
 }
 
+/* A limit that any one of some symbols meets, such as `count(a b c) >= 1`, is a row to hit. */
+static bool settle_as_row(Constraints *constraints, const Sum *sum, int64_t limit) {
+  Bits *row = bits_new(constraints->scope, words_for(sum->symbols));
+  if (sum->rows->count || sum->blocks.count || sum->constant <= limit ||
+      constraints->encoding->crew->off & RULE_HEAVY_PARTS)
+    return false;
+  for (uint32_t s = 0; s < sum->symbols; s++) {
+    if (sum->weights[s] && sum->constant + sum->weights[s] > limit) return false;
+    if (sum->weights[s]) bits_add(row, s);
+  }
+  family_add_bits(constraints->hit, row);
+  return true;
+}
+
 void constrain_sum(Constraints *constraints, const Sum *given, int64_t limit) {
   Scope *temporary = scope_child(constraints->scope);
   const Sum *sum = sum_merged(temporary, given, constraints->open, 1);
@@ -84,7 +98,8 @@ void constrain_sum(Constraints *constraints, const Sum *given, int64_t limit) {
       sum = settle_heavy_parts(constraints, sum, limit - least);
     sum = sum_merged(constraints->scope, sum, constraints->open, 1);
     sum_range(sum, &least, &most);
-    if (most > limit) PUSH(constraints->scope, constraints->limits, {sum, limit});
+    if (most > limit && !settle_as_row(constraints, sum, limit))
+      PUSH(constraints->scope, constraints->limits, {sum, limit});
   }
   scope_close(temporary);
 }

@@ -1,7 +1,7 @@
 /* Translators for examples (thesis 5.2.1, 6.2.3.1 and 6.2.3.2). Equal rows are fused, whatever their number. */
 #include "translate/encoding.h"
 
-enum { CELL_LIMIT = 65536 };
+enum { CELL_LIMIT = 65536, SHORT_ROW = 1024 };
 
 /* A negative row with tolerance is wrong only if the terms together cover all instances around it. Those fall into
  * cells, between thresholds, in which every instance is covered by the same terms. */
@@ -55,24 +55,6 @@ void sum_add_covered(Sum *sum, Encoding *encoding, const int64_t *coefficients, 
   scope_close(scope);
 }
 
-/* Every row counts, whatever its weight. */
-void translate_consistent(Constraints *constraints, const Statement *statement) {
-  Encoding *encoding = constraints->encoding;
-  const Examples *examples = encoding->space->examples;
-  Scope *scope = scope_child(constraints->scope);
-  int64_t *coefficients = NEW(scope, int64_t, examples->rows);
-  Sum *errors = sum_new(scope, encoding->symbols, true);
-  EACH_BIT(r, examples->used, words_for(examples->rows)) {
-    bool positive = bits_has(examples->positive, r);
-    if ((statement->rows && !bits_has(statement->rows, r)) || (positive && constraints->of_one_term)) continue;
-    coefficients[r] = positive ? -1 : 1;
-    errors->constant += positive;
-  }
-  sum_add_covered(errors, encoding, coefficients, true);
-  constrain_sum(constraints, errors, 0);
-  if (!errors->blocks.count) scope_close(scope);
-}
-
 static void drop_rejecting_positives(Scope *scope, const Vocabulary *vocabulary, const Statement *statement,
                                      Bits *possible) {
   const Examples *examples = vocabulary->examples;
@@ -93,6 +75,47 @@ static void drop_rejecting_positives(Scope *scope, const Vocabulary *vocabulary,
     if (feature->ordered) mark_rejecting(vocabulary, f, all, rejecting);
   }
   bits_remove(possible, rejecting, words_for(vocabulary->count));
+}
+
+/* A term covers all positive rows by its choice of selectors alone, and each negative row is a row to hit. */
+static void constrain_term(Constraints *constraints, const Statement *statement) {
+  const Vocabulary *vocabulary = constraints->encoding->vocabulary;
+  const Examples *examples = vocabulary->examples;
+  Scope *scope = scope_child(constraints->scope);
+  size_t words = words_for(examples->rows);
+  Bits *negative = bits_clone(scope, examples->used, words);
+  bits_remove(negative, examples->positive, words);
+  if (statement->rows) bits_and(negative, statement->rows, words);
+  if (!constraints->of_one_term) drop_rejecting_positives(scope, vocabulary, statement, constraints->open);
+  if (vocabulary->count > SHORT_ROW || constraints->encoding->crew->off & RULE_SHORT_ROWS) {
+    add_nearest_rows(constraints->hit, vocabulary, negative);
+  } else {
+    const Family *rejecting = rejecting_selectors(scope, vocabulary, true);
+    EACH_BIT(r, negative, words) family_add_row(constraints->hit, rejecting, r);
+  }
+  scope_close(scope);
+}
+
+/* Every row counts, whatever its weight. */
+void translate_consistent(Constraints *constraints, const Statement *statement) {
+  Encoding *encoding = constraints->encoding;
+  const Examples *examples = encoding->space->examples;
+  if (encoding->kind == CONJUNCTIONS) {
+    constrain_term(constraints, statement);
+    return;
+  }
+  Scope *scope = scope_child(constraints->scope);
+  int64_t *coefficients = NEW(scope, int64_t, examples->rows);
+  Sum *errors = sum_new(scope, encoding->symbols, true);
+  EACH_BIT(r, examples->used, words_for(examples->rows)) {
+    bool positive = bits_has(examples->positive, r);
+    if (statement->rows && !bits_has(statement->rows, r)) continue;
+    coefficients[r] = positive ? -1 : 1;
+    errors->constant += positive;
+  }
+  sum_add_covered(errors, encoding, coefficients, true);
+  constrain_sum(constraints, errors, 0);
+  if (!errors->blocks.count) scope_close(scope);
 }
 
 Bits *possible_selectors(Scope *scope, const Space *space, const Knowledge *knowledge) {
