@@ -20,14 +20,21 @@ class Run:
 
 
 def confine() -> None:
-    resource.setrlimit(resource.RLIMIT_AS, (ADDRESS_SPACE, ADDRESS_SPACE))
+    soft, hard = resource.getrlimit(resource.RLIMIT_AS)
+    if soft == resource.RLIM_INFINITY or soft > ADDRESS_SPACE:
+        resource.setrlimit(resource.RLIMIT_AS, (ADDRESS_SPACE, hard))
 
 
 def run_once(command: list[str], folder: Path, patience: float, discard: bool) -> Run:
     with tempfile.TemporaryFile("w+") as out:
         start = time.perf_counter()
-        process = subprocess.Popen(command, cwd=folder, stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL,
-                                   stdout=subprocess.DEVNULL if discard else out)
+        process = subprocess.Popen(
+            command,
+            cwd=folder,
+            stdin=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL if discard else out,
+        )
         timer = threading.Timer(patience, process.kill)
         timer.start()
         process.wait()
@@ -49,8 +56,13 @@ def peak_megabytes(command: list[str], folder: Path) -> float:
     """From GNU time, since a child of this process would start with this process's peak."""
     if not os.path.exists("/usr/bin/time"):
         return float("nan")
-    done = subprocess.run(["/usr/bin/time", "-f", "%M", *command], cwd=folder, stdout=subprocess.DEVNULL,
-                          stderr=subprocess.PIPE, text=True)
+    done = subprocess.run(
+        ["/usr/bin/time", "-f", "%M", *command],
+        cwd=folder,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        text=True,
+    )
     return int(done.stderr.split()[-1]) / 1024
 
 

@@ -48,17 +48,28 @@ class Race:
                 if not peer.pattern:
                     count = run_once([program, *arguments], self.folder, self.patience, False).output.count("\n")
                 result.peer_seconds = run.seconds
-                result.verdict = ("stopped" if not run.finished else "agree" if count == result.solutions else
-                                  "cannot count" if count == 2**63 - 1 < result.solutions else f"DISAGREE: {count}")
+                result.verdict = (
+                    "stopped"
+                    if not run.finished
+                    else "agree"
+                    if count == result.solutions
+                    else "cannot count"
+                    if count == 2**63 - 1 < result.solutions
+                    else f"DISAGREE: {count}"
+                )
 
     def run(self, work: Workload) -> list[Result]:
         command = [self.kii, "solve" if work.listing else "count", *work.problem, "--threads"]
         solutions = int(run_once([self.kii, "count", *work.problem], self.folder, math.pow(10, 6), False).output)
-        times = [best_run(line, self.folder, self.patience, discard=True).seconds
-                 for line in ([*command, "1"], [*command, str(self.threads)], [self.kii, "solve", "-n1", *work.problem])]
+        times = [
+            best_run(line, self.folder, self.patience, discard=True).seconds
+            for line in ([*command, "1"], [*command, str(self.threads)], [self.kii, "solve", "-n1", *work.problem])
+        ]
         memory = peak_megabytes([*command, str(self.threads)], self.folder)
-        results = [Result(work.group, work.name, peer.program, solutions, times[0], times[1], times[2], memory)
-                   for peer in work.peers]
+        results = [
+            Result(work.group, work.name, peer.program, solutions, times[0], times[1], times[2], memory)
+            for peer in work.peers
+        ]
         for peer, result in zip(work.peers, results):
             self.ask_peer(peer, result)
         return results
@@ -71,13 +82,39 @@ def tables(results: list[Result], threads: int) -> str:
         rows = []
         for r in own:
             over = "over " * (r.verdict == "stopped")
-            rows.append([r.name, f"{r.solutions:,}" if r.solutions < 1e15 else f"{r.solutions:.2e}", f"{r.seconds:.4f}",
-                         f"{over}{r.peer_seconds:.3f}" if r.peer_seconds else "missing",
-                         f"{over}{r.ratio:.1f}x" if r.ratio else "", f"{r.seconds / r.threaded_seconds:.2f}x",
-                         f"{r.solutions / r.seconds:.1e}", f"{1000 * r.first_seconds:.0f}", f"{r.megabytes:.0f}", r.verdict])
+            rows.append(
+                [
+                    r.name,
+                    f"{r.solutions:,}" if r.solutions < 1e15 else f"{r.solutions:.2e}",
+                    f"{r.seconds:.4f}",
+                    f"{over}{r.peer_seconds:.3f}" if r.peer_seconds else "missing",
+                    f"{over}{r.ratio:.1f}x" if r.ratio else "",
+                    f"{r.seconds / r.threaded_seconds:.2f}x",
+                    f"{r.solutions / r.seconds:.1e}",
+                    f"{1000 * r.first_seconds:.0f}",
+                    f"{r.megabytes:.0f}",
+                    r.verdict,
+                ]
+            )
         ratios = [result.ratio for result in own if result.ratio]
         mean = f": {statistics.geometric_mean(ratios):.1f}x in geometric mean" if ratios else ""
-        text += f"### {group[0].upper()}{group[1:]}, against {peer}{mean}\n\n" + markdown(
-            ["workload", "solutions", "KII, s", "peer, s", "ratio", f"{threads} threads", "per second", "first, ms", "MB",
-             "answers"], rows) + "\n"
+        text += (
+            f"### {group[0].upper()}{group[1:]}, against {peer}{mean}\n\n"
+            + markdown(
+                [
+                    "workload",
+                    "solutions",
+                    "KII, s",
+                    "peer, s",
+                    "ratio",
+                    f"{threads} threads",
+                    "per second",
+                    "first, ms",
+                    "MB",
+                    "answers",
+                ],
+                rows,
+            )
+            + "\n"
+        )
     return text

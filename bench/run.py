@@ -27,10 +27,14 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--weka", metavar="JAR", type=os.path.abspath)
     parser.add_argument("--data", type=lambda path: Path(path).resolve(), help="a folder with hypergraphs/ and tables/")
     parser.add_argument("--words", type=lambda path: Path(path).resolve(), help="a word list")
-    parser.add_argument("--only", default="", metavar="REGEX", help="of `group: workload`; the studies are then left out")
+    parser.add_argument(
+        "--only", default="", metavar="REGEX", help="of `group: workload`; the studies are then left out"
+    )
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
-    parser.add_argument("--patience", type=float, default=60, metavar="SECONDS", help="after which a program is stopped")
+    parser.add_argument(
+        "--patience", type=float, default=60, metavar="SECONDS", help="after which a program is stopped"
+    )
     parser.add_argument("--out", type=Path, default=Path("bench-results"))
     return parser.parse_args()
 
@@ -38,8 +42,10 @@ def parse_arguments() -> argparse.Namespace:
 def main() -> int:
     options = parse_arguments()
     kii = os.path.abspath(options.kii)
-    programs = {peer: [os.path.abspath(path) for name in getattr(options, peer) or [peer] if (path := shutil.which(name))]
-                for peer in PEERS}
+    programs = {
+        peer: [os.path.abspath(path) for name in getattr(options, peer) or [peer] if (path := shutil.which(name))]
+        for peer in PEERS
+    }
     options.out.mkdir(exist_ok=True)
     confine()
     with tempfile.TemporaryDirectory() as name:
@@ -50,7 +56,9 @@ def main() -> int:
             return int(best["errors"] + int(problem[-1].split("+")[1].split("*")[0]) * best["terms"])
 
         race, results = Race(kii, programs, folder, options.threads, options.patience), []
-        for work in all_workloads(Setting(folder, options.data, options.words, random.Random(options.seed), optimum), options.only):
+        for work in all_workloads(
+            Setting(folder, options.data, options.words, random.Random(options.seed), optimum), options.only
+        ):
             print(f"{work.group}: {work.name}", file=sys.stderr)
             results += race.run(work)
         text = tables(results, options.threads)
@@ -61,7 +69,9 @@ def main() -> int:
                 text += studies.scaling(str(Path(kii).parent / "bench" / "probe"), folder, options.data)
     (options.out / "results.md").write_text(text)
     (options.out / "results.json").write_text(json.dumps([dataclasses.asdict(result) for result in results], indent=1))
-    (options.out / "ratios.svg").write_text(bars([(f"{r.name} ({r.group.split(', ')[-1]}; {r.peer})", r.ratio) for r in results if r.ratio]))
+    (options.out / "ratios.svg").write_text(
+        bars([(f"{r.name} ({r.group.split(', ')[-1]}; {r.peer})", r.ratio) for r in results if r.ratio])
+    )
     print(text, end="")
     return any(result.verdict.startswith("DISAGREE") for result in results)
 

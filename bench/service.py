@@ -11,10 +11,14 @@ from pathlib import Path
 from measure import best_run, markdown, run_once
 
 SMALL = {"text": 'space sets\nhit "e"\nprefer minimal', "files": {"e": "a b\nb c\nc d"}}
-STREAMS = {"strings": 'space strings "ACGT" matching /.{14}/\nrequire count("GC") = 7\nforbid /.*(AAA|CCC|GGG|TTT).*/',
-           "sets": "space sets\nhit e\nprefer minimal"}
-ROWS = "".join(" ".join(str(item) for item in range(44) if (item * row * row + item * item * row + row) % 11 < 6) + "\n"
-               for row in range(1, 11)) + "".join(f"{100 + 3 * i} {101 + 3 * i} {102 + 3 * i}\n" for i in range(10))
+STREAMS = {
+    "strings": 'space strings "ACGT" matching /.{14}/\nrequire count("GC") = 7\nforbid /.*(AAA|CCC|GGG|TTT).*/',
+    "sets": "space sets\nhit e\nprefer minimal",
+}
+ROWS = "".join(
+    " ".join(str(item) for item in range(44) if (item * row * row + item * item * row + row) % 11 < 6) + "\n"
+    for row in range(1, 11)
+) + "".join(f"{100 + 3 * i} {101 + 3 * i} {102 + 3 * i}\n" for i in range(6))
 
 
 def resident_megabytes(pid: int) -> float:
@@ -27,19 +31,33 @@ def streams(kii: Path, url: str, folder: Path) -> str:
     for name, text in STREAMS.items():
         (folder / "p.kii").write_text(text)
         (folder / "body").write_text(json.dumps({"text": text, "files": {"e": ROWS}}))
-        times = [best_run(command, folder, 60, True).seconds for command in (
-            [str(kii), "solve", "p.kii"], ["sh", "-c", f"'{kii}' solve p.kii | cat"],
-            ["curl", "-s", "--noproxy", "*", "-d", "@body", f"{url}/v1/solve"])]
+        times = [
+            best_run(command, folder, 60, True).seconds
+            for command in (
+                [str(kii), "solve", "p.kii"],
+                ["sh", "-c", f"'{kii}' solve p.kii | cat"],
+                ["curl", "-s", "--noproxy", "*", "-d", "@body", f"{url}/v1/solve"],
+            )
+        ]
         api = best_run([str(kii.parent / "bench" / "probe"), "rate", "p.kii"], folder, 60).output.split()
-        rows.append([name, f"{int(run_once([str(kii), 'count', 'p.kii'], folder, 60, False).output):,}",
-                     *(f"{seconds:.3f}" for seconds in [*times, *map(float, api)])])
+        rows.append(
+            [
+                name,
+                f"{int(run_once([str(kii), 'count', 'p.kii'], folder, 60, False).output):,}",
+                *(f"{seconds:.3f}" for seconds in [*times, *map(float, api)]),
+            ]
+        )
     return markdown(["listing", "solutions", "command, s", "into a pipe", "HTTP", "C callback", "C pulling"], rows)
 
 
 def load(url: str, pid: int, folder: Path, seconds: int) -> str:
     (folder / "post.lua").write_text(f'wrk.method = "POST"\nwrk.body = [==[{json.dumps(SMALL)}]==]\n')
-    wrk = subprocess.Popen(["wrk", "-t1", "-c8", f"-d{seconds}s", "-s", "post.lua", f"{url}/v1/solve"], cwd=folder,
-                           stdout=subprocess.PIPE, text=True)
+    wrk = subprocess.Popen(
+        ["wrk", "-t1", "-c8", f"-d{seconds}s", "-s", "post.lua", f"{url}/v1/solve"],
+        cwd=folder,
+        stdout=subprocess.PIPE,
+        text=True,
+    )
     sizes = []
     for _ in range(10):
         time.sleep(seconds / 10.2)
@@ -54,7 +72,8 @@ def main() -> None:
     parser.add_argument("--seconds", type=int, default=10, help="of small requests")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, subprocess.Popen(
-            [options.kii, "serve", "--port", "0"], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        [options.kii, "serve", "--port", "0"], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+    ) as server:
         try:
             assert server.stdout
             url = server.stdout.readline().strip()

@@ -14,15 +14,19 @@ Task = Callable[[int, int], tuple[list[list[str]], list[str]]]
 
 def tree_task(features: int, examples: int) -> tuple[list[list[str]], list[str]]:
     """Haussler's task (thesis 6.4.1): each negative example doubles G."""
-    return [["false" if f // 2 == row else "true" for f in range(features)] + ["yes" if row < 0 else "no"]
-            for row in range(-1, min(examples, features // 2))], []
+    return [
+        ["false" if f // 2 == row else "true" for f in range(features)] + ["yes" if row < 0 else "no"]
+        for row in range(-1, min(examples, features // 2))
+    ], []
 
 
 def lattice_task(features: int, examples: int) -> tuple[list[list[str]], list[str]]:
     """Two values have two least common groups (thesis 6.3.5.3): each positive example doubles S."""
     groups = [f"group f{f} {name} = a b {third}" for f in range(features) for name, third in (("g", "c"), ("h", "d"))]
-    return ([["b" if f == row else "a" for f in range(features)] + ["yes"] for row in range(-1, min(examples, features))],
-            ["feature * values a b c d", *groups])
+    return (
+        [["b" if f == row else "a" for f in range(features)] + ["yes"] for row in range(-1, min(examples, features))],
+        ["feature * values a b c d", *groups],
+    )
 
 
 def representations(kii: str, folder: Path, out: Path) -> str:
@@ -35,7 +39,9 @@ def representations(kii: str, folder: Path, out: Path) -> str:
                 table, more = task(features, examples)
                 header = [f"f{f}" for f in range(features)] + ["c"]
                 (folder / "t.csv").write_text("".join(",".join(row) + "\n" for row in [header, *table]))
-                problem = statements("space conjunctions", 'table "t.csv" class c positive yes', "require consistent", *more)
+                problem = statements(
+                    "space conjunctions", 'table "t.csv" class c positive yes', "require consistent", *more
+                )
                 for kind, points in series.items():
                     if not points or points[-1][1] < 1:
                         command = [kii, "solve", "-n1", "--threads", "1", "--representation", kind, *problem]
@@ -51,40 +57,70 @@ def aq_and_lef(kii: str, folder: Path) -> str:
     rows, draw = [], random.Random(1)
     for count in 100, 400, 1600, 6400:
         made = ([draw.choice("abc") for _ in range(10)] for _ in range(count))
-        (folder / "aq.csv").write_text("".join(",".join(row) + "\n" for row in [list("fghijklmnoc"), *(
-            [*row, "yes" if row[0] == row[1] != row[2] else "no"] for row in made)]))
+        (folder / "aq.csv").write_text(
+            "".join(
+                ",".join(row) + "\n"
+                for row in [
+                    list("fghijklmnoc"),
+                    *([*row, "yes" if row[0] == row[1] != row[2] else "no"] for row in made),
+                ]
+            )
+        )
         table = statements('table "aq.csv" class c positive yes')
         classic = best_run([kii, "learn", "--method", "aq", "--threads", "1", *table], folder, 60)
-        lef = best_run([kii, "solve", "--threads", "1", *table,
-                        *statements("space rules", "require consistent", "prefer lef")], folder, 60)
+        lef = best_run(
+            [kii, "solve", "--threads", "1", *table, *statements("space rules", "require consistent", "prefer lef")],
+            folder,
+            60,
+        )
         same = set(re.findall(r"^if (.*) then", classic.output, re.M)) == set(lef.output.strip().split(" or "))
         rows.append([str(count), f"{classic.seconds:.4f}", f"{lef.seconds:.4f}", "agree" if same else "differ"])
-    return "### AQ-11, classic and as knowledge\n\n" + markdown(["rows", "`--method aq`, s", "`prefer lef`, s", "rules"], rows) + "\n"
+    return (
+        "### AQ-11, classic and as knowledge\n\n"
+        + markdown(["rows", "`--method aq`, s", "`prefer lef`, s", "rules"], rows)
+        + "\n"
+    )
 
 
 def learning(kii: str, folder: Path, tables: list[Path], weka: str | None) -> str:
     rows, figures = [], []
     for table in tables:
-        names = [name.strip("'") for name in re.findall(r"(?im)^@attribute\s+('[^']*'|\S+)", table.read_text("latin-1"))]
+        names = [
+            name.strip("'") for name in re.findall(r"(?im)^@attribute\s+('[^']*'|\S+)", table.read_text("latin-1"))
+        ]
         column = 0 if names[0].lower() == "class" else len(names) - 1
-        ours = run_once([kii, "learn", str(table), "--class", names[column], "--folds", "10", "--threads", "1"],
-                        folder, 600, False)
-        row = [*map(float, re.findall(r"accuracy: ([\d.]+)", ours.output) + re.findall(r"selectors: (\d+)", ours.output)),
-               ours.seconds]
+        ours = run_once(
+            [kii, "learn", str(table), "--class", names[column], "--folds", "10", "--threads", "1"], folder, 600, False
+        )
+        row = [
+            *map(float, re.findall(r"accuracy: ([\d.]+)", ours.output) + re.findall(r"selectors: (\d+)", ours.output)),
+            ours.seconds,
+        ]
         if weka:
-            theirs = run_once(["java", "-Xmx1g", "-cp", weka, "weka.classifiers.rules.JRip", "-t", str(table), "-c",
-                               str(column + 1)], folder, 600, False)
-            row += [float(re.findall(r"Correctly Classified Instances\s+\d+\s+([\d.]+)", theirs.output)[-1]),
-                    sum(line.count(" and ") + 1 for line in theirs.output.splitlines() if re.match(r"\(.*=>", line)),
-                    theirs.seconds]
+            theirs = run_once(
+                ["java", "-Xmx1g", "-cp", weka, "weka.classifiers.rules.JRip", "-t", str(table), "-c", str(column + 1)],
+                folder,
+                600,
+                False,
+            )
+            row += [
+                float(re.findall(r"Correctly Classified Instances\s+\d+\s+([\d.]+)", theirs.output)[-1]),
+                sum(line.count(" and ") + 1 for line in theirs.output.splitlines() if re.match(r"\(.*=>", line)),
+                theirs.seconds,
+            ]
         figures.append(row)
         rows.append([table.stem])
     rows.append(["mean"])
     figures.append([statistics.mean(column) for column in zip(*figures)])
     for row_text, numbers in zip(rows, figures):
-        row_text += [f"{number:.{(1, 0, 2)[i % 3]}f}" for i, number in enumerate(numbers)] + ["missing"] * (6 - len(numbers))
-    return "### Learning, against JRip\n\n" + markdown(
-        ["table", "accuracy, %", "selectors", "seconds", "JRip, %", "selectors", "seconds"], rows) + "\n"
+        row_text += [f"{number:.{(1, 0, 2)[i % 3]}f}" for i, number in enumerate(numbers)] + ["missing"] * (
+            6 - len(numbers)
+        )
+    return (
+        "### Learning, against JRip\n\n"
+        + markdown(["table", "accuracy, %", "selectors", "seconds", "JRip, %", "selectors", "seconds"], rows)
+        + "\n"
+    )
 
 
 def projection(probe: str, folder: Path, problem: Path) -> list[str]:
@@ -105,5 +141,8 @@ def scaling(probe: str, folder: Path, data: Path) -> str:
         if path.stem in ("win25600", "p8_32000"):
             (folder / "p.kii").write_text(f'space sets\nhit "{path}"\nprefer minimal\n')
             rows.append([path.stem, *projection(probe, folder, folder / "p.kii")])
-    return "### Scaling to 64 workers (a simulation)\n\n" + markdown(
-        ["input", "pieces", "their seconds", "the largest", "the top", "64 cores", "64 machines"], rows) + "\n"
+    return (
+        "### Scaling to 64 workers (a simulation)\n\n"
+        + markdown(["input", "pieces", "their seconds", "the largest", "the top", "64 cores", "64 machines"], rows)
+        + "\n"
+    )

@@ -11,8 +11,13 @@ ALL = 2**64 - 1
 
 
 class Error(c.Structure):
-    _fields_ = [("status", c.c_int), ("line", c.c_uint32), ("column", c.c_uint32),
-                ("file", c.c_char * 1024), ("message", c.c_char * 1024)]
+    _fields_ = [
+        ("status", c.c_int),
+        ("line", c.c_uint32),
+        ("column", c.c_uint32),
+        ("file", c.c_char * 1024),
+        ("message", c.c_char * 1024),
+    ]
 
 
 class Limits(c.Structure):
@@ -24,9 +29,17 @@ class File(c.Structure):
 
 
 class Source(c.Structure):
-    _fields_ = [("name", c.c_char_p), ("text", c.c_char_p), ("size", c.c_size_t), ("directory", c.c_char_p),
-                ("encoding", c.c_char_p), ("files", c.POINTER(File)), ("file_count", c.c_size_t),
-                ("sealed", c.c_int), ("limits", Limits)]
+    _fields_ = [
+        ("name", c.c_char_p),
+        ("text", c.c_char_p),
+        ("size", c.c_size_t),
+        ("directory", c.c_char_p),
+        ("encoding", c.c_char_p),
+        ("files", c.POINTER(File)),
+        ("file_count", c.c_size_t),
+        ("sealed", c.c_int),
+        ("limits", Limits),
+    ]
 
 
 class Batch(c.Structure):

@@ -24,7 +24,7 @@ def cases(path):
         regex = ("(?i)" if "i" in flags else "") + re.sub(r"(?<!\\)/", r"\\/", pattern)
         span = re.match(r"\((\d+),(\d+)\)", fields[3])
         if span:
-            yield pattern, regex, subject[int(span[1]):int(span[2])], "true"
+            yield pattern, regex, subject[int(span[1]) : int(span[2])], "true"
             if int(span[2]) - int(span[1]) < len(subject):
                 yield pattern, regex, subject, "false"
         else:
@@ -36,8 +36,11 @@ def main(kii, *paths):
     for path in paths:
         for pattern, regex, text, wanted in cases(path):
             escaped = "".join(f"\\x{ord(c):02x}" for c in text)
-            done = subprocess.run([kii, "query", "member", escaped, "-e", rf"space strings [\x00-\xff] matching /{regex}/"],
-                                  capture_output=True, text=True)
+            done = subprocess.run(
+                [kii, "query", "member", escaped, "-e", rf"space strings [\x00-\xff] matching /{regex}/"],
+                capture_output=True,
+                text=True,
+            )
             if (done.stdout.strip() or "refused") == wanted:
                 passed += 1
             elif "is not supported" in done.stderr:

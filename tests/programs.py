@@ -21,8 +21,15 @@ class ProgramTest(unittest.TestCase):
         self.env = dict(os.environ, PATH=f"{BUILD}:{os.environ['PATH']}", LC_ALL="C.UTF-8")
 
     def sh(self, command, status=0):
-        done = subprocess.run(["bash", "-o", "pipefail", "-c", command], cwd=self.folder, env=self.env, timeout=200,
-                              stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8")
+        done = subprocess.run(
+            ["bash", "-o", "pipefail", "-c", command],
+            cwd=self.folder,
+            env=self.env,
+            timeout=200,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+        )
         self.assertEqual(done.returncode, status, f"{command}\n{done.stderr}")
         self.stderr = done.stderr
         return done.stdout

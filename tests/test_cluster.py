@@ -17,11 +17,16 @@ class Cluster(ProgramTest):
         rows = (" ".join(map(str, random.sample(range(26), 7))) + "\n" for _ in range(70))
         (self.folder / "e").write_text("".join(rows))
         sets = "-e 'space sets' -e 'hit e' -e"
-        for problem in (f"{sets} 'prefer minimal' --format csv", f"{sets} 'prefer min size within 1 then max count(1 2 3)'",
-                        """-e 'space strings "ab" matching /.{0,12}/' -e 'forbid /.*aaa.*/'"""):
+        for problem in (
+            f"{sets} 'prefer minimal' --format csv",
+            f"{sets} 'prefer min size within 1 then max count(1 2 3)'",
+            """-e 'space strings "ab" matching /.{0,12}/' -e 'forbid /.*aaa.*/'""",
+        ):
             wanted, count = self.sh(f"kii solve {problem}").splitlines(), self.sh(f"kii count {problem}")
             for ranks in 1, 2, 5:
-                got = self.alone(f"mpiexec -n {ranks} kii-mpi solve --threads {1 + (ranks == 2)} {problem}").splitlines()
+                got = self.alone(
+                    f"mpiexec -n {ranks} kii-mpi solve --threads {1 + (ranks == 2)} {problem}"
+                ).splitlines()
                 self.assertEqual(sorted(got), sorted(wanted))
                 self.assertTrue("csv" not in problem or got[0] == wanted[0])
             self.assertEqual(self.alone(f"mpiexec -n 2 kii-mpi count {problem}"), count)

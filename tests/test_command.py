@@ -34,8 +34,15 @@ class Command(ProgramTest):
 
     def test_progress_and_interrupt(self):
         screen, terminal = pty.openpty()
-        process = self.start(KII, "solve", "-e", ENDLESS, stdout=subprocess.DEVNULL, stderr=terminal,
-                             preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+        process = self.start(
+            KII,
+            "solve",
+            "-e",
+            ENDLESS,
+            stdout=subprocess.DEVNULL,
+            stderr=terminal,
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        )
         shown = os.read(screen, 1000)
         self.assertIn(b"subsets searched", shown)
         process.send_signal(signal.SIGINT)
@@ -54,16 +61,18 @@ class Command(ProgramTest):
         self.assertIn("&amp;", self.sh(f"kii dot --automaton {problem} | dot -Tsvg"))
 
     def test_foma_and_openfst(self):
-        listing = "kii solve -e 'space strings \"ab c\" matching automaton \"{}\" & /.{{0,3}}/'"
+        listing = 'kii solve -e \'space strings "ab c" matching automaton "{}" & /.{{0,3}}/\''
         self.sh("foma -q -e 'regex [a (% ) b]* | c ?;' -e 'write att foma.att' -s")
         wanted = "\nab\nca\ncb\nc \ncc\na b\n"
         self.assertEqual(self.sh(listing.format("foma.att")), wanted)
         self.sh("kii dot --att -e 'space strings matching /(a ?b)*|c[ab c]/' > ours.att")
         self.sh("foma -q -e 'read att ours.att' -e 'write att back.att' -s")
         self.assertEqual(self.sh(listing.format("back.att")), wanted)
-        self.sh(r"printf '<eps>\t0\na\t1\nb\t2\nc\t3\n \t4\n' > s; F=--fst_field_separator=$'\t'; "
-                r'fstcompile "$F" --isymbols=s --osymbols=s --keep_isymbols --keep_osymbols ours.att | '
-                'fstreverse | fstreverse | fstprint "$F" > fst.att')
+        self.sh(
+            r"printf '<eps>\t0\na\t1\nb\t2\nc\t3\n \t4\n' > s; F=--fst_field_separator=$'\t'; "
+            r'fstcompile "$F" --isymbols=s --osymbols=s --keep_isymbols --keep_osymbols ours.att | '
+            'fstreverse | fstreverse | fstprint "$F" > fst.att'
+        )
         self.assertEqual(self.sh(listing.format("fst.att")), wanted)
 
     def test_bench(self):
@@ -71,8 +80,13 @@ class Command(ProgramTest):
         self.assertEqual([(line[2], line[-1]) for line in lines], [(threads, lines[0][-1]) for threads in "123"])
 
     def test_completion(self):
-        self.assertEqual(self.sh("source <(kii --completion); COMP_WORDS=(kii pick); COMP_CWORD=2; "
-                                 "_kii kii --dis pick; echo ${COMPREPLY[*]}"), "--distance\n")
+        self.assertEqual(
+            self.sh(
+                "source <(kii --completion); COMP_WORDS=(kii pick); COMP_CWORD=2; "
+                "_kii kii --dis pick; echo ${COMPREPLY[*]}"
+            ),
+            "--distance\n",
+        )
 
 
 unittest.main()

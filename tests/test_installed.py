@@ -14,14 +14,25 @@ class Installed(ProgramTest):
     def test_examples(self):
         self.sh(f"make -s -C {BUILD} install DESTDIR=$PWD/root")
         library = next(self.folder.rglob("libkii.so")).parent
-        self.env.update(PKG_CONFIG_PATH=f"{library}/pkgconfig", PKG_CONFIG_SYSROOT_DIR=f"{self.folder}/root",
-                        LD_LIBRARY_PATH=str(library))
+        self.env.update(
+            PKG_CONFIG_PATH=f"{library}/pkgconfig",
+            PKG_CONFIG_SYSROOT_DIR=f"{self.folder}/root",
+            LD_LIBRARY_PATH=str(library),
+        )
         example = SOURCE / "examples" / "own_automaton.c"
-        self.assertEqual(self.sh(f"cc {example} $(pkg-config --cflags --libs kii) && ./a.out").split(), unbeaten_codes())
-        self.assertEqual(self.sh(f"cc {example} {library}/libkii.a $(pkg-config --cflags --libs --static kii) && "
-                                 "./a.out").split(), unbeaten_codes())
-        self.sh("echo 'int main() { return !kii_version(); }' | "
-                "c++ -Wall -Wpedantic -Werror -include kii/kii.h -x c++ - $(pkg-config --cflags --libs kii) && ./a.out")
+        self.assertEqual(
+            self.sh(f"cc {example} $(pkg-config --cflags --libs kii) && ./a.out").split(), unbeaten_codes()
+        )
+        self.assertEqual(
+            self.sh(
+                f"cc {example} {library}/libkii.a $(pkg-config --cflags --libs --static kii) && " "./a.out"
+            ).split(),
+            unbeaten_codes(),
+        )
+        self.sh(
+            "echo 'int main() { return !kii_version(); }' | "
+            "c++ -Wall -Wpedantic -Werror -include kii/kii.h -x c++ - $(pkg-config --cflags --libs kii) && ./a.out"
+        )
         self.assertEqual(self.sh(f"{sys.executable} {SOURCE}/examples/backend.py | sort"), "pump\nsensor valve\n")
         symbols = self.sh(f"nm -g --defined-only -j {library}/libkii.a; nm -D --defined-only -j {library}/libkii.so")
         self.assertEqual([name for name in symbols.split() if not name.startswith("kii")], [])

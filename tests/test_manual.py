@@ -15,7 +15,8 @@ class Manual(ProgramTest):
             for block in re.findall(r"^```console\n(.*?)^```", page.read_text(), re.S | re.M):
                 for command, output in re.findall(r"^\$ (.*\n(?:>.*\n)*)((?:(?!\$ ).*\n)*)", block, re.M):
                     command = re.sub(r"^> ?", "", command, flags=re.M)
-                    self.assertEqual(self.sh(f"exec 2>&1\n{command}true"), output, f"{page.name}: {command}")
+                    with self.subTest(page=page.name, command=command):
+                        self.assertEqual(self.sh(f"exec 2>&1\n{command}true"), output)
                     ran += 1
         self.assertGreater(ran, 10)
 

@@ -20,9 +20,11 @@ class Report(ProgramTest):
     def shown(self, script=""):
         page = self.folder / "r.html"
         page.write_text(page.read_text() + script)
-        return self.sh(f"chromium --headless {'--no-sandbox' * (os.geteuid() == 0)} --disable-gpu --no-first-run "
-                       "--disable-background-networking --disable-component-update --disable-sync --disable-quic "
-                       f"--user-data-dir=profile --dump-dom {page.as_uri()}")
+        return self.sh(
+            f"chromium --headless {'--no-sandbox' * (os.geteuid() == 0)} --disable-gpu --no-first-run "
+            "--disable-background-networking --disable-component-update --disable-sync --disable-quic "
+            f"--user-data-dir=profile --dump-dom {page.as_uri()}"
+        )
 
     def test_names_stay_text_and_the_table_sorts_and_filters(self):
         (self.folder / "w.csv").write_text(f"item,weight\n{NAME},1/3\nb,10\nc,2\n")
@@ -32,7 +34,7 @@ class Report(ProgramTest):
         self.assertNotIn("<img", page)
         self.assertIn("<h1>7 solutions</h1>", page)
         self.assertIn("without it: 8 solutions", page)
-        visible = re.findall(r"<tr><td>(.*?)</td>", page[page.index('id="solutions"'):page.index("</tbody>")])
+        visible = re.findall(r"<tr><td>(.*?)</td>", page[page.index('id="solutions"') : page.index("</tbody>")])
         self.assertEqual([html.unescape(cell) for cell in visible], ["b c", f'"{NAME}" b', "b"])
 
     def test_a_sample_and_a_conflict_are_labelled(self):

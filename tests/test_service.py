@@ -13,8 +13,10 @@ import jsonschema
 from programs import ENDLESS, KII, ProgramTest
 
 PAIRS = {"text": 'space sets\nhit "e"\nprefer minimal', "files": {"e": "".join(f"a{i} b{i}\n" for i in range(14))}}
-HARD = {"text": 'space sets\nhit "e"\nprefer minimal',
-        "files": {"e": "".join(f"{i % 97} {i * i % 101} {i ** 3 % 103} {i * 7 % 89}\n" for i in range(300))}}
+HARD = {
+    "text": 'space sets\nhit "e"\nprefer minimal',
+    "files": {"e": "".join(f"{i % 97} {i * i % 101} {i ** 3 % 103} {i * 7 % 89}\n" for i in range(300))},
+}
 
 
 class Service(ProgramTest):
@@ -48,8 +50,13 @@ class Service(ProgramTest):
         text, kind = reply.read().decode(), reply.headers.get_content_type()
         connection.close()
         self.assertEqual(reply.status, status, text)
-        values = [json.loads(line) for line in text.splitlines()] if "ndjson" in kind else \
-            [json.loads(text)] if "json" in kind else [text] * bool(text)
+        values = (
+            [json.loads(line) for line in text.splitlines()]
+            if "ndjson" in kind
+            else [json.loads(text)]
+            if "json" in kind
+            else [text] * bool(text)
+        )
         if self.description:
             self.check(method, path, reply, values)
         return values if "ndjson" in kind or not values else values[0]
@@ -72,8 +79,12 @@ class Service(ProgramTest):
 
     def test_every_call(self):
         self.serve()
-        problem = self.store({"text": 'space conjunctions\ntable "t" class c positive y\nrequire consistent',
-                              "files": {"t": 'a,b,c\n"p""",p,y\nq,q,n\n'}})
+        problem = self.store(
+            {
+                "text": 'space conjunctions\ntable "t" class c positive y\nrequire consistent',
+                "files": {"t": 'a,b,c\n"p""",p,y\nq,q,n\n'},
+            }
+        )
         self.assertEqual(self.call("GET", "/healthz"), {"status": "ok"})
         self.assertEqual(self.call("GET", problem)["files"], {"t": 22})
         self.assertEqual(self.call("GET", problem + "/count?only=require+selectors=1"), {"count": "2"})
@@ -81,11 +92,16 @@ class Service(ProgramTest):
         self.assertEqual([line.get("selectors") for line in lines], [1, 1, 2, None])
         self.assertEqual((lines[2]["solution"], lines[3]["status"]), ('[a = "p\\""][b = p]', "complete"))
         self.assertEqual(len(self.call("GET", problem + "/sample?n=5&seed=1")), 6)
-        for query, result in [({"query": "empty"}, False), ({"query": "member", "hypothesis": "[b = p]"}, True),
-                              ({"query": "subset", "statement": "require errors = 0"}, True)]:
+        for query, result in [
+            ({"query": "empty"}, False),
+            ({"query": "member", "hypothesis": "[b = p]"}, True),
+            ({"query": "subset", "statement": "require errors = 0"}, True),
+        ]:
             self.assertEqual(self.call("POST", problem + "/query", query), {"result": result})
-        self.assertEqual(self.call("POST", problem + "/classify", {"data": "b,a\np,q\n"})["rows"],
-                         [{"class": "unknown", "covering": "1"}])
+        self.assertEqual(
+            self.call("POST", problem + "/classify", {"data": "b,a\np,q\n"})["rows"],
+            [{"class": "unknown", "covering": "1"}],
+        )
         self.assertIn("t:3", self.call("POST", problem + "/explain", {"hypothesis": "true"})["explanation"])
         self.call("DELETE", problem, status=204)
         self.call("GET", problem, status=404)
@@ -132,15 +148,20 @@ class Service(ProgramTest):
     def test_the_first_format_of_stored_problems_opens(self):
         (self.folder / "kept").mkdir()
         (self.folder / "kept" / ("a" * 32 + ".json")).write_text(
-            '{"version":1,"sequence":1,"problem":{"text":"space sets\\nhit \\"e\\"","files":{"e":"a b"}}}')
+            '{"version":1,"sequence":1,"problem":{"text":"space sets\\nhit \\"e\\"","files":{"e":"a b"}}}'
+        )
         self.serve("--data", "kept")
         self.assertEqual(self.call("GET", f"/v1/problems/{'a' * 32}/count"), {"count": "3"})
 
     def test_bad_clients_leave_a_good_one_alone(self):
         self.serve("--threads", "2")
         endless, hard = self.store({"text": ENDLESS}), self.store(HARD)
-        requests = [f"GET {endless}/solutions HTTP/1.1\r\n\r\n", "POST /v1/solve HTTP/1.1\r\nContent-Length: 99\r\n\r\n{",
-                    "POST /v1/solve HTTP/1.1\r\nContent-Length: 1\r\n\r\n{", "\x01\x02\r\n\r\n"]
+        requests = [
+            f"GET {endless}/solutions HTTP/1.1\r\n\r\n",
+            "POST /v1/solve HTTP/1.1\r\nContent-Length: 99\r\n\r\n{",
+            "POST /v1/solve HTTP/1.1\r\nContent-Length: 1\r\n\r\n{",
+            "\x01\x02\r\n\r\n",
+        ]
         clients = [self.send(requests[i % 4] if i > 3 else f"GET {hard}/count HTTP/1.1\r\n\r\n") for i in range(200)]
         self.wait_until_others_are(102)
         for _ in range(10):
@@ -162,10 +183,19 @@ class Service(ProgramTest):
         self.assertEqual(self.server.wait(60), 0)
 
     def test_token_and_tls(self):
-        self.sh("echo secret > token; openssl req -x509 -newkey rsa:2048 -nodes -keyout key -out cert -subj /CN=kii "
-                "-addext subjectAltName=IP:127.0.0.1")
-        self.serve("--token-file", "token", "--tls-cert", "cert", "--tls-key", "key",
-                   context=ssl.create_default_context(cafile=self.folder / "cert"))
+        self.sh(
+            "echo secret > token; openssl req -x509 -newkey rsa:2048 -nodes -keyout key -out cert -subj /CN=kii "
+            "-addext subjectAltName=IP:127.0.0.1"
+        )
+        self.serve(
+            "--token-file",
+            "token",
+            "--tls-cert",
+            "cert",
+            "--tls-key",
+            "key",
+            context=ssl.create_default_context(cafile=self.folder / "cert"),
+        )
         self.call("GET", "/metrics", status=401, headers={"Authorization": "Bearer secreT"})
         self.call("GET", "/healthz")
         self.stop()
