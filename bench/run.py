@@ -24,7 +24,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--kii", default="build/kii")
     for peer in PEERS:
         parser.add_argument(f"--{peer}", action="append", metavar="PROGRAM", help="may be repeated; the fastest counts")
-    parser.add_argument("--weka", metavar="JAR", type=os.path.abspath)
+    parser.add_argument("--weka", metavar="JAR", type=lambda path: os.path.abspath(str(path)))
     parser.add_argument("--data", type=lambda path: Path(path).resolve(), help="a folder with hypergraphs/ and tables/")
     parser.add_argument("--words", type=lambda path: Path(path).resolve(), help="a word list")
     parser.add_argument(

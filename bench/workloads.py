@@ -84,8 +84,8 @@ def foma(regex: str, last: str = "print size") -> list[Peer]:
 
 
 def strings(at: Setting) -> Iterator[Workload]:
-    for length, least, most, sites in (13, 6, 7, []), (60, 27, 33, ["GAATTC", "GGATCC", "AAGCTT"]):
-        banned = ["AAA", "CCC", "GGG", "TTT", *sites]
+    for length, least, most, sites in (13, 6, 7, ""), (60, 27, 33, "GAATTC GGATCC AAGCTT"):
+        banned = ["AAA", "CCC", "GGG", "TTT", *sites.split()]
         problem = statements(
             f'space strings "ACGT" matching /.{{{length}}}/',
             f'require count("GC") >= {least}',

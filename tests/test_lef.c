@@ -54,16 +54,22 @@ static size_t walk(const Model *model, uint64_t terms, uint32_t term, unsigned p
   size_t found = alive_with(model, terms | 1ULL << term);
   if (found == SIZE_MAX && table.rules && wanted & ~covered)
     found = walk(model, terms | 1ULL << term, 0, pot & ~(covered & wanted));
+  bool idle = false;
   for (uint64_t tried = 0; found == SIZE_MAX;) {
     size_t best = SIZE_MAX;
     double least = 1e9;
     for (size_t s = 0; s < table.selectors.count; s++) {
       uint32_t longer = tried >> s & 1 ? NONE : narrowed(term, &table.selectors.at[s]);
       unsigned kept = longer == NONE ? 0 : rows_of(longer);
-      if (kept & seed && covered & ~kept & ~positive_rows() && disorder_left(kept, pot) < least - 1e-9)
+      if (kept & seed && longer != term && !(covered & ~kept & ~positive_rows()) == idle &&
+          disorder_left(kept, pot) < least - 1e-9)
         least = disorder_left(kept, pot), best = s;
     }
-    if (best == SIZE_MAX) break;
+    if (best == SIZE_MAX && (idle || table.rules)) break;
+    if (best == SIZE_MAX) {
+      idle = true;
+      continue;
+    }
     tried |= 1ULL << best;
     found = walk(model, terms, narrowed(term, &table.selectors.at[best]), pot);
   }

@@ -24,7 +24,7 @@ static Word best_of_star(Scope *scope, const Aq *aq, const Bits *pot, uint32_t s
     next.count = 0;
     scope_poll(scope);
     EACH(member, beam) {
-      Extensions extensions = aq_extensions(scope, aq, all, pot, aq_covered(scope, aq, member->term, pot), seed);
+      Extensions extensions = aq_extensions(scope, aq, all, pot, aq_covered(scope, aq, member->term, pot), seed, false);
       size_t before = next.count;
       for (size_t e = 0; e < extensions.count && next.count < before + width; e++) {
         Numbers longer = {0};

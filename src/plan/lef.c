@@ -17,6 +17,7 @@ typedef struct {
   Extensions extensions;
   size_t next;
   bool offered;
+  bool stranded; /* the term is not allowed as it is, and no extension has led anywhere */
 } Visit;
 
 typedef struct {
@@ -43,6 +44,13 @@ static bool can_complete(const Walk *walk, Scope *scope, Word term, uint32_t see
   return product_any(scope, walk->plan->crew, product_filtered(scope, walk->allowed, narrowing), NULL);
 }
 
+static void list_extensions(const Walk *walk, Visit *visit, bool idle) {
+  const Bits *covered = aq_covered(visit->scope, walk->aq, visit->term, visit->pot);
+  visit->extensions = aq_extensions(visit->scope, walk->aq, walk->allowed.open, visit->pot, covered,
+                                    aq_seed(walk->aq, visit->pot), idle);
+  visit->next = 0;
+}
+
 /* Returns false if the term was reached before, or leads nowhere. */
 static bool begin_visit(Walk *walk, Word term, const Bits *pot, size_t earlier, Names *seen) {
   if (walk->visits.count == walk->scopes.count) PUSH(walk->scope, walk->scopes, scope_child(walk->scope));
@@ -57,9 +65,8 @@ static bool begin_visit(Walk *walk, Word term, const Bits *pot, size_t earlier, 
   if (!names_add_new(seen, (Slice){own.count ? (const char *)own.at : "", own.count * sizeof *own.at}) ||
       !can_complete(walk, scope, term, seed))
     return false;
-  Extensions extensions =
-      aq_extensions(scope, walk->aq, walk->allowed.open, pot, aq_covered(scope, walk->aq, term, pot), seed);
-  PUSH(walk->scope, walk->visits, {scope, term, pot, earlier, seen, extensions, 0, false});
+  PUSH(walk->scope, walk->visits, {.scope = scope, .term = term, .pot = pot, .earlier = earlier, .seen = seen});
+  list_extensions(walk, &walk->visits.at[walk->visits.count - 1], false);
   return true;
 }
 
@@ -120,8 +127,10 @@ static bool is_hopeless(Walk *walk, const Bits *pot) {
 static bool offer_term(Walk *walk, const Family **found) {
   size_t top = walk->visits.count - 1;
   Visit visit = walk->visits.at[top];
-  if (!product_any(visit.scope, walk->plan->crew, product_only(visit.scope, walk->allowed, visit.term), NULL))
+  if (!product_any(visit.scope, walk->plan->crew, product_only(visit.scope, walk->allowed, visit.term), NULL)) {
+    walk->visits.at[top].stranded = true;
     return false;
+  }
   Scope *temporary = scope_child(visit.scope);
   Verdict verdict = judge(walk, temporary, terms_up_to(walk, temporary, top));
   scope_close(temporary);
@@ -157,7 +166,11 @@ const Family *first_by_lef(const Plan *plan, const Plan *so_far) {
       uint32_t *longer = NEW(visit->scope, uint32_t, visit->term.length + 1);
       for (size_t i = 0; i < visit->term.length; i++) longer[i] = visit->term.at[i];
       longer[visit->term.length] = visit->extensions.at[visit->next++].selector;
-      begin_visit(&walk, (Word){longer, visit->term.length + 1}, visit->pot, visit->earlier, visit->seen);
+      if (begin_visit(&walk, (Word){longer, visit->term.length + 1}, visit->pot, visit->earlier, visit->seen))
+        walk.visits.at[walk.visits.count - 2].stranded = false;
+    } else if (visit->stranded) { /* other knowledge, such as a theory, asks for a selector that the rows do not */
+      visit->stranded = false;
+      list_extensions(&walk, visit, true);
     } else {
       walk.visits.count--;
     }

@@ -38,7 +38,7 @@ static int compare_extensions(const void *a, const void *b) {
 }
 
 Extensions aq_extensions(Scope *scope, const Aq *aq, const Bits *allowed, const Bits *pot, const Bits *covered,
-                         uint32_t seed) {
+                         uint32_t seed, bool idle) {
   Extensions extensions = {0};
   double positives = weigh(aq, pot, aq->positive, NULL), negatives = weigh(aq, pot, aq->negative, NULL);
   Bits *wrong = bits_clone(scope, covered, aq->words);
@@ -46,7 +46,7 @@ Extensions aq_extensions(Scope *scope, const Aq *aq, const Bits *allowed, const 
   RESERVE(scope, extensions, 1);
   EACH_BIT(s, allowed, words_for(aq->vocabulary->count)) {
     const Bits *rejected = family_bits(aq->rejected, s);
-    if (bits_has(rejected, seed) || !bits_meet(rejected, wrong, aq->words)) continue;
+    if (bits_has(rejected, seed) || bits_meet(rejected, wrong, aq->words) == idle) continue;
     double p = weigh(aq, covered, aq->positive, rejected), n = weigh(aq, wrong, wrong, rejected);
     double gain = disorder(positives, negatives) - disorder(p, n) - disorder(positives - p, negatives - n);
     PUSH(scope, extensions, {s, positives + negatives > 0 ? llround(gain / (positives + negatives) * 1e11) : 0});

@@ -22,9 +22,10 @@ typedef struct Extension {
 typedef ARRAY(Extension) Extensions;
 
 /* The `allowed` selectors that keep the seed and drop a negative row of those that a term has `covered`. The best
- * comes first: by the information gain of the longer term over the rows of the `pot`, then by column. */
+ * comes first: by the information gain of the longer term over the rows of the `pot`, then by column. With `idle`, they
+ * are those that drop none. */
 Extensions aq_extensions(Scope *scope, const Aq *aq, const Bits *allowed, const Bits *pot, const Bits *covered,
-                         uint32_t seed);
+                         uint32_t seed, bool idle);
 /* The first positive row of the pot, or NONE. */
 uint32_t aq_seed(const Aq *aq, const Bits *pot);
 /* The rows of `rows` that the term covers. */
