@@ -6,7 +6,7 @@ enum { PIVOT_CANDIDATES = 64, PACKED_ROWS = 4096 };
 
 typedef struct {
   uint32_t hits, hitters; /* how many chosen symbols the row has, and their exclusive or */
-  uint32_t open;
+  uint32_t open;          /* chosen symbols count as open, which spares an update each time that one is taken */
 } Row;
 
 typedef struct {
@@ -43,16 +43,22 @@ static bool take(Counters *self, uint32_t symbol) {
   const Bits *exempt = self->hit->minimality.exempt;
   Word rows = family_list(self->hit->rows_of, symbol);
   bool needed = true;
+  Row *const all = self->rows;
+  uint32_t own = 0;
   self->weakened = 0;
   for (size_t i = 0; i < rows.length; i++) {
-    Row *row = &self->rows[rows.at[i]];
-    if (!row->hits) bits_drop(self->unhit, rows.at[i]), self->critical[symbol]++;
-    uint32_t left = row->hits == 1 ? --self->critical[row->hitters] : NONE;
-    if (left == 1) self->weak[self->weakened++] = row->hitters;
-    if (!left) needed &= exempt && bits_has(exempt, row->hitters);
-    row->hits++, row->hitters ^= symbol;
+    Row *row = &all[rows.at[i]];
+    uint32_t hits = row->hits++, hitter = row->hitters;
+    row->hitters = hitter ^ symbol;
+    if (!hits) {
+      bits_drop(self->unhit, rows.at[i]);
+      own++;
+    } else if (hits == 1 && --self->critical[hitter] <= 1) {
+      if (self->critical[hitter]) self->weak[self->weakened++] = hitter;
+      else needed &= exempt && bits_has(exempt, hitter);
+    }
   }
-  self->unhit_count -= self->critical[symbol];
+  self->unhit_count -= self->critical[symbol] = own;
   self->taken[self->depth++] = symbol;
   self->work += rows.length;
   return needed && (self->critical[symbol] || (exempt && bits_has(exempt, symbol)));
@@ -66,10 +72,11 @@ static void return_to(Counters *self, size_t depth) {
     self->critical[symbol] = 0;
     for (size_t i = 0; i < rows.length; i++) {
       Row *row = &self->rows[rows.at[i]];
-      row->hits--, row->hitters ^= symbol;
-      if (row->hits == 1) self->critical[row->hitters]++;
-      if (!row->hits) bits_add(self->unhit, rows.at[i]);
-      if (!row->hits && row->open <= 1) bits_add(self->tight_words, rows.at[i] / 64);
+      uint32_t hits = --row->hits, hitter = row->hitters ^= symbol;
+      if (hits == 1) self->critical[hitter]++;
+      if (hits) continue;
+      bits_add(self->unhit, rows.at[i]);
+      if (row->open <= 1) bits_add(self->tight_words, rows.at[i] / 64);
     }
   }
 }
@@ -84,15 +91,20 @@ static void guard_last_row(const Counters *self, uint32_t symbol, Step *step) {
   for (size_t i = 0; i < row.length; i++) bits_drop(step->open, row.at[i]);
 }
 
-static void follow_open(Counters *self, const Bits *open) {
+static void follow_open(Counters *self, const Step *step) {
   for (size_t w = 0, words = self->hit->rows->words; w < words; w++) {
-    if (w % 8 == 0 && w + 8 <= words && !memcmp(open + w, self->open + w, 8 * sizeof *open)) {
-      w += 7;
-      continue;
+    if (w % 8 == 0 && w + 8 <= words) {
+      Bits differing = 0;
+      for (size_t i = 0; i < 8; i++) differing |= (step->open[w + i] | step->chosen[w + i]) ^ self->open[w + i];
+      if (!differing) {
+        w += 7;
+        continue;
+      }
     }
-    for (Bits changed = open[w] ^ self->open[w]; changed; changed &= changed - 1) {
+    Bits open = step->open[w] | step->chosen[w];
+    for (Bits changed = open ^ self->open[w]; changed; changed &= changed - 1) {
       Word rows = family_list(self->hit->rows_of, w * 64 + lowest(changed));
-      uint32_t change = open[w] & changed & -changed ? 1 : NONE;
+      uint32_t change = open & changed & -changed ? 1 : NONE;
       for (size_t i = 0; i < rows.length; i++) {
         uint32_t r = rows.at[i];
         if ((self->rows[r].open += change) > 1) bits_drop(self->tight, r);
@@ -100,7 +112,7 @@ static void follow_open(Counters *self, const Bits *open) {
       }
       self->work += rows.length;
     }
-    self->open[w] = open[w];
+    self->open[w] = open;
   }
 }
 
@@ -163,7 +175,7 @@ static bool step_sparse(const Leaf *leaf, void *local, void **state, Step *step)
   *(size_t *)(*state = stack_push(step->stack, sizeof first_word)) = first_word;
   step->idle &= !self->unhit_count && !hit->minimal;
   if (!self->unhit_count) return true;
-  follow_open(self, step->open);
+  follow_open(self, step);
   uint32_t row = choose_row(self, first_word);
   if (!self->rows[row].open || (step->price && !pack(self, first_word, step))) return false;
   step->accepts = false;
@@ -183,7 +195,7 @@ static void sparse_residue(const Leaf *leaf, void *local, const void *state, Ste
   Counters *self = local;
   (void)state;
   return_to(self, step->path.length);
-  follow_open(self, step->open);
+  follow_open(self, step);
   Fingerprint all = fingerprint_of(self->unhit, self->row_words * sizeof(Bits));
   EACH_BIT(r, self->unhit, self->row_words) family_mark(hit->rows, r, residue->named);
   size_t work = self->unhit_count + self->row_words;
@@ -191,7 +203,7 @@ static void sparse_residue(const Leaf *leaf, void *local, const void *state, Ste
     Word rows = family_list(hit->rows_of, self->taken[i]);
     bool safe = hit->minimality.exempt && bits_has(hit->minimality.exempt, self->taken[i]);
     for (size_t j = 0; j < rows.length && !safe; j++, work++)
-      safe = self->rows[rows.at[j]].hits == 1 && !self->rows[rows.at[j]].open;
+      safe = self->rows[rows.at[j]].hits == 1 && self->rows[rows.at[j]].open == 1;
     Fingerprint group = {0};
     for (size_t j = 0; j < rows.length && !safe; j++) {
       if (self->rows[rows.at[j]].hits != 1) continue;

@@ -133,6 +133,8 @@ static void spell_names(SetWalker *walker, const Spelling *spelling) {
     walker->widest = MAX(walker->widest, walker->names.size - walker->name_starts[s]);
   }
   text_add(&walker->names, spelling->close);
+  walker->spelled = bits_new(walker->scope, walker->step.words);
+  walker->line_starts[0] = spelling->open.size;
   text_add(&walker->line, spelling->open);
   text_room(&walker->line, walker->names.size);
 }
@@ -142,10 +144,10 @@ INLINE char *copy_name(const SetWalker *walker, char *to, uint32_t symbol) {
   return copy_loosely(to, walker->names.at + start[0], start[1] - start[0]);
 }
 
-/* Spells a word into the line, and notes where each symbol begins. */
-INLINE size_t spell_line(SetWalker *walker, const Spelling *spelling, Word word) {
-  char *line = walker->line.at, *to = line + spelling->open.size;
-  for (size_t i = 0; i < word.length; i++) {
+/* Spells a word into the line, of which the first `kept` symbols stand already, and notes where each symbol begins. */
+INLINE size_t spell_line(SetWalker *walker, Word word, size_t kept) {
+  char *line = walker->line.at, *to = line + walker->line_starts[kept];
+  for (size_t i = kept; i < word.length; i++) {
     walker->line_starts[i] = (size_t)(to - line);
     to = copy_name(walker, to, word.at[i]);
   }
@@ -157,9 +159,24 @@ static void spell_whole(SetWalker *walker, const Spelling *spelling, Word word, 
     spell_word(spelling, word, out);
     return;
   }
-  size_t size = spell_line(walker, spelling, word) - spelling->separator.size;
+  size_t size = spell_line(walker, word, 0) - spelling->separator.size;
+  bits_clear(walker->spelled, walker->step.words);
   text_add(out, (Slice){walker->line.at, size});
   text_add(out, spelling->close);
+}
+
+/* Only the symbols from the first change on are spelled again. */
+INLINE size_t spell_chosen(SetWalker *walker, size_t n) {
+  size_t w = 0, kept = 0;
+  for (; w < n && walker->chosen[w] == walker->spelled[w]; w++) kept += ones(walker->chosen[w]);
+  size_t length = kept;
+  for (size_t first = w; w < n; w++) {
+    Bits left = walker->chosen[w], changed = left ^ walker->spelled[w];
+    walker->spelled[w] = left;
+    if (w == first) length = kept += ones(left & ~changed & (changed - 1)), left &= changed | -changed;
+    for (; left; left &= left - 1) walker->word[length++] = (uint32_t)w * 64 + lowest(left);
+  }
+  return spell_line(walker, (Word){walker->word, length}, kept);
 }
 
 /* The chosen set is spelled once. Each finishing symbol is spliced into a copy of it. */
@@ -170,7 +187,7 @@ static void spell(Walker *handle, const Spelling *spelling, Text *out) {
   for (uint32_t i = 0; i < whole; i++) spell_whole(walker, spelling, set_walker_word(handle, i), out);
   if (walker->machine->product.mirror || !walker->finish_count) return;
   size_t n = walker->step.words, separator = spelling->separator.size, closing = spelling->close.size;
-  size_t size = spell_line(walker, spelling, (Word){walker->sorted, bits_list(walker->chosen, n, walker->sorted)});
+  size_t size = spell_chosen(walker, n);
   const char *line = walker->line.at, *close = walker->names.at + walker->names.size - closing;
   char *to = text_room(out, walker->finish_count * (size + walker->widest + closing));
   for (size_t w = 0, before = 0; w < n; before += ones(walker->chosen[w++]))

@@ -25,7 +25,7 @@ static Walker *new_walker(const Machine *machine, Scope *scope) {
                         .scratch = bits_new(scope, words),
                         .path = NEW(scope, uint32_t, symbols),
                         .word = NEW(scope, uint32_t, symbols),
-                        .sorted = NEW(scope, uint32_t, symbols),
+
                         .finishing = NEW(scope, uint32_t, symbols),
                         .names.scope = scope,
                         .line.scope = scope};

@@ -56,12 +56,13 @@ typedef struct SetWalker {
   void **locals;
   Step step;
   Bits *chosen, *finish, *filtered, *scratch;
-  uint32_t *path, *word, *sorted, *finishing;
+  uint32_t *path, *word, *finishing;
   bool accepted; /* the chosen set is itself a solution */
-  bool listed;   /* `sorted` and `finishing` are up to date */
+  bool listed;   /* `finishing` is up to date */
   uint32_t finish_count;
   Fingerprint *tints;
   Text names, line; /* every symbol's text, each with the separator; and the chosen set's */
+  Bits *spelled;    /* the set that the line begins with */
   size_t *name_starts, *line_starts, widest;
 } SetWalker;
 
