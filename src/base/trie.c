@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+_Thread_local Contention contention;
+
 typedef struct TrieChunk {
   struct TrieChunk *next;
   size_t size;

@@ -8,7 +8,8 @@
 #include <xxhash.h>
 
 static unsigned below(uint64_t *state, unsigned bound) {
-  return (unsigned)((*state = XXH64(state, sizeof *state, 1)) % bound);
+  uint64_t last = *state;
+  return (unsigned)((*state = XXH64(&last, sizeof last, 1)) % bound);
 }
 
 /* Each writes a problem's statements, and the file `data` that they name. */

@@ -6,6 +6,11 @@ enum { BUFFERED_LIMIT = 24 << 20, BUFFERED_PER_THREAD = 4 << 20 };
 /* How long a reader that pulls is kept waiting for more, once there is something to give. */
 static const double PULL_SECONDS = 0.01;
 
+static void lock(Search *search) {
+  contention.locks++;
+  pthread_mutex_lock(&search->lock);
+}
+
 static void close_frontier(void *argument) {
   Search *search = argument;
   for (Segment *segment = search->made, *next = NULL; segment; segment = next) {
@@ -26,14 +31,14 @@ void frontier_open(Search *search) {
 }
 
 Segment *segment_new(Search *search, Scope *user) {
-  pthread_mutex_lock(&search->lock);
+  lock(search);
   Segment *segment = search->spare;
   if (segment) search->spare = segment->next;
   pthread_mutex_unlock(&search->lock);
   if (!segment) {
     segment = budget_alloc(user, sizeof *segment);
     *segment = (Segment){.scope.budget = user->budget, .output.scope = &segment->scope};
-    pthread_mutex_lock(&search->lock);
+    lock(search);
     segment->made_before = search->made;
     search->made = segment;
     pthread_mutex_unlock(&search->lock);
@@ -55,7 +60,7 @@ void frontier_recycle(Search *search, Segment *segment) {
 }
 
 void frontier_insert(Search *search, Segment *after, Segment *segment) {
-  pthread_mutex_lock(&search->lock);
+  lock(search);
   segment->previous = after;
   segment->next = after->next;
   after->next = after->next->previous = segment;
@@ -85,7 +90,7 @@ static void raise_halt(Search *search, Halt halt) {
 }
 
 void search_halt(Search *search, Halt halt) {
-  pthread_mutex_lock(&search->lock);
+  lock(search);
   raise_halt(search, halt);
   pthread_mutex_unlock(&search->lock);
 }
@@ -114,7 +119,7 @@ Segment *frontier_written(Search *search) {
 
 Segment *frontier_take(Search *search, Worker *worker) {
   Segment *segment = NULL;
-  pthread_mutex_lock(&search->lock);
+  lock(search);
   while (halt_of(search) == GO) {
     segment = first_in(search, WAITING);
     if (segment && (!is_full(search) || (search->ordered && segment == search->ends.next))) break;
@@ -145,7 +150,7 @@ static void deliver_written(Search *search, Trap *trap) {
     pthread_cond_signal(&search->change);
     pthread_mutex_unlock(&search->lock);
     bool more = search->deliver(search->context, segment, trap);
-    pthread_mutex_lock(&search->lock);
+    lock(search);
     frontier_recycle(search, segment);
     if (!more) raise_halt(search, STOP);
   }
@@ -154,7 +159,7 @@ static void deliver_written(Search *search, Trap *trap) {
 
 void frontier_finish(Search *search, Segment *segment) {
   Trap *trap = segment->scope.trap;
-  pthread_mutex_lock(&search->lock);
+  lock(search);
   search->running--;
   if (segment->count) {
     segment->stage = WRITTEN;

@@ -138,7 +138,8 @@ static bool archive_point(void *context, void *local, Word word) {
   Point *point = scope_copy(reader->scope, &costs, sizeof costs);
   point->next = reader->read;
   while (!atomic_compare_exchange_weak_explicit(&pareto->archive, &point->next, point, memory_order_release,
-                                                memory_order_relaxed)) {}
+                                                memory_order_relaxed))
+    contention.lost_swaps++;
   return true;
 }
 

@@ -59,8 +59,10 @@ static void gather_effort(Search *search) {
   for (unsigned i = 0; i < search->threads; i++) {
     if (!search->workers[i]) continue;
     Effort part = search->workers[i]->effort;
-    *total = (Effort){total->subsets + part.subsets, total->steals + part.steals, total->waits + part.waits,
-                      total->idle_seconds + part.idle_seconds};
+    total->subsets += part.subsets;
+    total->steals += part.steals;
+    total->waits += part.waits;
+    total->idle_seconds += part.idle_seconds;
     search->workers[i]->effort = (Effort){0};
   }
 }
