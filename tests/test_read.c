@@ -83,6 +83,7 @@ static void tables_as_people_save_them(void **state) {
   static const char *const wrong[][3] = {{"a,label\nx,yes\ny\n", "t:3:", "has 1 cell"},
                                          {"a,label\nx,yes\ny,no\nz,no,1\n", "t:4:3:", "more cells"},
                                          {"a,A,label\n", "t:1:2:", "two columns"},
+                                         {"a,label\ne\u0301,yes\n\u00e9,no\n", "t:3:1:", "accents"},
                                          {"a,label\n\"x,yes\ny,no\n", "t:2:", "never ends"},
                                          {"a,label\nRed,yes\nred,no\n", "t:3:1:", "fold"},
                                          {"a,label\n\xe9,yes\n", "t:2:1:", "--encoding"},
@@ -120,6 +121,8 @@ static void rows_words_and_automata(void **state) {
   (void)state;
   put_file("e", "# faults\n10, \"a b\";\r\n\n2\t2 007\n");
   assert_string_equal(solutions("space sets\nhit \"e\"\nprefer minimal"), "2 \"a b\"\n2 10\n007 \"a b\"\n007 10\n");
+  put_file("e", "a\u00a0b\n");
+  expect_error("space sets\nhit \"e\"", "e:1:2:", "no-break space");
   put_file("e", "a\n{}\n");
   assert_string_equal(solutions("space sets\nhit \"e\""), "");
   put_file("w", " ab \r\n\r\na\\tb\nab\n");

@@ -19,9 +19,9 @@ bool slice_is(Slice text, const char *word) {
 }
 
 Slice slice_fold(Scope *scope, Slice text) {
-  size_t size = 3 * text.size + 8; /* folding at most triples the bytes, so the library allocates no result */
+  size_t size = 9 * text.size + 8; /* folding and composing each at most triple it, so the library allocates nothing */
   uint8_t *folded = NEW(scope, uint8_t, size + 1);
-  if (!u8_casefold((const uint8_t *)text.at, text.size, NULL, NULL, folded, &size))
+  if (!u8_casefold((const uint8_t *)text.at, text.size, NULL, UNINORM_NFC, folded, &size))
     fail(scope, KII_MEMORY_LIMIT, "out of memory");
   return (Slice){(const char *)folded, size};
 }

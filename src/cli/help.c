@@ -39,11 +39,13 @@ void print_completion(void) {
   for (size_t c = 0; c < COMMAND_COUNT; c++) printf("%s ", commands[c].name);
   printf("--help --version'; fi\n  [[ $2 == -* ]] && case ${COMP_WORDS[1]} in\n");
   for (size_t c = 0; c < COMMAND_COUNT; c++) {
+    if (c == SERVE) continue;
     printf("    %s) words='", commands[c].name);
     for (OptionId id = 0; id < OPTION_COUNT; id++)
       if (option_table[id].commands & IN(c)) printf("%s ", option_table[id].name);
     printf("' ;;\n");
   }
+  printf("    serve) words=$(\"$1\" serve --help | grep -o -- '--[a-z-]*') ;;\n");
   printf("  esac\n  mapfile -t COMPREPLY < <(compgen -W \"$words\" -- \"$2\")\n}\ncomplete -o default -F _kii kii\n");
 }
 

@@ -239,7 +239,8 @@ static void number_by_name(Build *build) {
     uint32_t twin = strict ? names_add(&folded, slice_fold(build->temporary, entry->text)) : value;
     if (twin != value)
       fail_at(build->scope, entry_position(entry),
-              "in column '%.*s', '%.*s' and '%.*s' differ only in letter case; say `feature NAME fold` if they are one "
+              "in column '%.*s', '%.*s' and '%.*s' differ only in letter case or in how accents are stored; "
+              "say `feature NAME fold` if they are one "
               "value, or `feature NAME exact` if not",
               SHOWN(feature->name), SHOWN(feature->labels[twin]), SHOWN(entry->text));
   }

@@ -25,7 +25,10 @@ static const char *read_name(LinesReader *reader, Slice line, const char *at, ui
     scope_release(quoted.scope, quoted.at);
     return rest.at;
   }
-  while (!is_separator(at[name.size])) name.size++;
+  for (; !is_separator(at[name.size]); name.size++)
+    if (at[name.size] == '\xc2' && at[name.size + 1] == '\xa0')
+      fail_at(reader->scope, input_position(reader->input, line, at + name.size),
+              "this is a no-break space; use a plain one between items, or quote an item that contains it");
   *item = names_add(&reader->lines->items, name);
   return at + name.size;
 }
