@@ -64,6 +64,7 @@ def main() -> int:
         text = tables(results, options.threads)
         if not results or not options.only:
             text += studies.representations(kii, folder, options.out) + studies.aq_and_lef(kii, folder)
+            text += studies.contention(kii, folder)
             if options.data:
                 text += studies.learning(kii, folder, sorted(options.data.glob("tables/*.arff")), options.weka)
                 text += studies.scaling(str(Path(kii).parent / "bench" / "probe"), folder, options.data)

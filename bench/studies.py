@@ -3,6 +3,7 @@ import heapq
 import random
 import re
 import statistics
+import subprocess
 from collections.abc import Callable
 from pathlib import Path
 
@@ -146,3 +147,20 @@ def scaling(probe: str, folder: Path, data: Path) -> str:
         + markdown(["input", "pieces", "their seconds", "the largest", "the top", "64 cores", "64 machines"], rows)
         + "\n"
     )
+
+
+def contention(kii: str, folder: Path) -> str:
+    """What threads do to each other. The counts mean something even with fewer cores than threads."""
+    draw, rows = random.Random(1), []
+    (folder / "e").write_text("".join(" ".join(map(str, draw.sample(range(44), 20))) + "\n" for _ in range(300)))
+    sets = statements("space sets", "hit e", "prefer minimal")
+    strings = statements('space strings "ACGT" matching /.{15}/', 'require count("GC") = 7', "forbid /.*(AAA|TTT).*/")
+    names = ["subsets", "steals", "failed swaps", "locks", "waits", "idle seconds"]
+    for name, arguments in ("sets", sets), ("sets, ordered", [*sets, "--ordered"]), ("strings", strings):
+        for threads in "1", "2", "8", "64":
+            command = [kii, "solve", "--stats", "--threads", threads, *arguments]
+            seconds = best_run(command, folder, 60, True).seconds
+            log = subprocess.run(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+            counts = [re.findall(rf"(?m)^{counter}: (\S+)", log.stderr)[0] for counter in names]
+            rows.append([name, threads, f"{seconds:.3f}", *counts])
+    return "### Contention\n\n" + markdown(["listing", "threads", "seconds", *names], rows) + "\n"

@@ -121,6 +121,7 @@ static void rows_words_and_automata(void **state) {
   (void)state;
   put_file("e", "# faults\n10, \"a b\";\r\n\n2\t2 007\n");
   assert_string_equal(solutions("space sets\nhit \"e\"\nprefer minimal"), "2 \"a b\"\n2 10\n007 \"a b\"\n007 10\n");
+  assert_string_equal(solutions("space\u00a0strings\u00a0matching /a/"), "a\n");
   put_file("e", "a\u00a0b\n");
   expect_error("space sets\nhit \"e\"", "e:1:2:", "no-break space");
   put_file("e", "a\n{}\n");

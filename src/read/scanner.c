@@ -4,8 +4,11 @@ Position scan_position(const Scanner *scanner, size_t offset) {
   return text_position(scanner->start, scanner->raw, offset);
 }
 
+/* The bytes of a blank. Text that is pasted from a web page has no-break spaces. */
+static size_t blank_at(const char *at) { return at[0] == '\xc2' && at[1] == '\xa0' ? 2 : is_blank(at[0]); }
+
 size_t scan_offset(Scanner *scanner) {
-  while (is_blank(scanner->text.at[scanner->at])) scanner->at++;
+  for (size_t size = 0; (size = blank_at(scanner->text.at + scanner->at));) scanner->at += size;
   return scanner->at;
 }
 
@@ -30,7 +33,9 @@ bool scan_symbol(Scanner *scanner, const char *symbol) {
 
 Slice scan_look(Scanner *scanner) {
   Slice word = {scanner->text.at + scan_offset(scanner), 0};
-  for (char c = 0; is_letter(c = word.at[word.size]) || is_digit(c) || c == '_' || c & 0x80;) word.size++;
+  for (char c = 0;
+       is_letter(c = word.at[word.size]) || is_digit(c) || c == '_' || (c & 0x80 && !blank_at(word.at + word.size));)
+    word.size++;
   return word;
 }
 
