@@ -156,7 +156,7 @@ def contention(kii: str, folder: Path) -> str:
     sets = statements("space sets", "hit e", "prefer minimal")
     strings = statements('space strings "ACGT" matching /.{15}/', 'require count("GC") = 7', "forbid /.*(AAA|TTT).*/")
     names = ["subsets", "steals", "failed swaps", "locks", "waits", "idle seconds"]
-    for name, arguments in ("sets", sets), ("sets, ordered", [*sets, "--ordered"]), ("strings", strings):
+    for name, arguments in ("sets", sets), ("sets, unordered", [*sets, "--unordered"]), ("strings", strings):
         for threads in "1", "2", "8", "64":
             command = [kii, "solve", "--stats", "--threads", threads, *arguments]
             seconds = best_run(command, folder, 60, True).seconds

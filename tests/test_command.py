@@ -29,7 +29,9 @@ class Command(ProgramTest):
 
     def test_a_failed_write_keeps_the_old_model(self):
         self.sh(r"printf 'x,c\na,p\nb,q\n' > t.csv; kii learn t.csv --class c -o m; cp m before")
-        self.sh("trap '' XFSZ; ulimit -f 0; kii learn t.csv --class x -o m", 2)
+        (self.folder / "t.csv").write_text(f"x,c\na,{'p' * 5000}\nb,q\n")
+        self.sh("trap '' XFSZ; ulimit -f 4; kii learn t.csv --class c -o m", 2)
+        self.assertIn("too large", self.stderr)
         self.assertEqual(self.sh("cmp m before; ls"), "before\nm\nt.csv\n")
 
     def test_progress_and_interrupt(self):
