@@ -1,6 +1,7 @@
 """The command: exit statuses, failed writes, signals, and files that other tools read and write."""
 import os
 import pty
+import resource
 import signal
 import subprocess
 import unittest
@@ -29,9 +30,14 @@ class Command(ProgramTest):
 
     def test_a_failed_write_keeps_the_old_model(self):
         self.sh(r"printf 'x,c\na,p\nb,q\n' > t.csv; kii learn t.csv --class c -o m; cp m before")
-        (self.folder / "t.csv").write_text(f"x,c\na,{'p' * 5000}\nb,q\n")
-        self.sh("trap '' XFSZ; ulimit -f 4; kii learn t.csv --class c -o m", 2)
-        self.assertIn("too large", self.stderr)
+        self.sh("rm t.csv; mkfifo t.csv")
+        command = "trap '' XFSZ; exec kii learn t.csv --class c -o m"
+        process = self.start("sh", "-c", command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+        with open(self.folder / "t.csv", "w") as table:  # the limit comes after the runtimes have made their own files
+            resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (4096, 4096))
+            table.write(f"x,c\na,{'p' * 5000}\nb,q\n")
+        self.assertIn(b"too large", process.communicate(timeout=60)[1])
+        self.assertEqual(process.returncode, 2)
         self.assertEqual(self.sh("cmp m before; ls"), "before\nm\nt.csv\n")
 
     def test_progress_and_interrupt(self):

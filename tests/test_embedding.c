@@ -65,8 +65,8 @@ static void failed_allocations_leak_nothing(void **state) {
   const char *problems[] = {
       "space sets\nhit \"e.dat\"\ndistinguish \"t.csv\"\nprefer minimal then pareto(min size, max count(d))",
       "space strings \"ab\" matching near(/aab/, edit 1)\nprefer pairs /<=>*<a:b><=>*/ then min length",
-      "space rules\ntable \"t.csv\" class c positive yes\ntheory \"t.pl\" goal g overgeneral\nprefer min errors then "
-      "general"};
+      ("space rules\ntable \"t.csv\" class c positive yes\ntheory \"t.pl\" goal g overgeneral\nprefer min errors then "
+       "general")};
   for (size_t p = 0; p < LENGTH(problems); p++) {
     uint64_t wanted = 0;
     long before = outstanding;

@@ -74,8 +74,8 @@ static void tables_as_people_save_them(void **state) {
       "\xef\xbb\xbfsize;kg;Label\r\nbig;1,5;YES\r\n;;\r\nbig;2,5;No\r\ntiny;0,5;no",
       "Survey, 2026\n\nsize\tkg\tlabel\t\nbig\t1.5\tyes\t\nbig\t2.5\tno\t\ntiny\t0.5\tno\t\nodd\t7\t?\t\n",
       "Label,,\rsize, \"kg\" ,label\r\"big\",\"1,5\",yes\rbig,\"2,5\",no\rtiny,\"0,5\",no\r",
-      "% a comment\n@RELATION r\n@attribute size {big, 'tiny'}\n@attribute 'kg' real\n@attribute label "
-      "{yes,no}\n@data\nbig,1.5,yes % one\n'big',2.5,no\ntiny,0.5,no\n"};
+      ("% a comment\n@RELATION r\n@attribute size {big, 'tiny'}\n@attribute 'kg' real\n@attribute label "
+       "{yes,no}\n@data\nbig,1.5,yes % one\n'big',2.5,no\ntiny,0.5,no\n")};
   for (size_t i = 0; i < LENGTH(same); i++) {
     put_file("t", same[i]);
     expect_text(solutions(general), "[kg >= 1.5][kg < 2.5]\n[size = big][kg < 2.5]\n", same[i]);
