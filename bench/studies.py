@@ -132,7 +132,7 @@ def projection(probe: str, folder: Path, problem: Path) -> list[str]:
         free = [shared + latency * len(pieces)] * 64
         for piece in pieces:
             heapq.heapreplace(free, free[0] + piece)
-        row.append(f"{(top + sum(pieces)) / (max(free) + top - shared):.0f}x")
+        row.append(f"{(top + sum(pieces)) / (max(free) + top - shared):.1f}x")
     return row
 
 
