@@ -155,7 +155,7 @@ def contention(kii: str, folder: Path) -> str:
     (folder / "e").write_text("".join(" ".join(map(str, draw.sample(range(44), 20))) + "\n" for _ in range(300)))
     sets = statements("space sets", "hit e", "prefer minimal")
     strings = statements('space strings "ACGT" matching /.{15}/', 'require count("GC") = 7', "forbid /.*(AAA|TTT).*/")
-    names = ["subsets", "steals", "failed swaps", "locks", "waits", "idle seconds"]
+    names = ["subsets", "steals", "failed swaps", "shared writes", "waits", "idle seconds"]
     for name, arguments in ("sets", sets), ("sets, unordered", [*sets, "--unordered"]), ("strings", strings):
         for threads in "1", "2", "8", "64":
             command = [kii, "solve", "--stats", "--threads", threads, *arguments]

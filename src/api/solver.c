@@ -223,8 +223,8 @@ static void describe_plan(kii_solver *solver) {
   text_format(&solver->text, "threads: %u\nkernels: %s\nsubsets: %llu\nsteals: %llu\nwaits: %llu\nidle seconds: %.3f\n",
               solver->crew.threads, instruction_set_name(host_instructions()), (unsigned long long)effort.subsets,
               (unsigned long long)effort.steals, (unsigned long long)effort.waits, effort.idle_seconds);
-  text_format(&solver->text, "failed swaps: %llu\nlocks: %llu\n", (unsigned long long)effort.lost_swaps,
-              (unsigned long long)effort.locks);
+  text_format(&solver->text, "failed swaps: %llu\nshared writes: %llu\n",
+              (unsigned long long)effort.contention.lost_swaps, (unsigned long long)effort.contention.shared_writes);
 }
 
 static const char *why_empty(kii_solver *solver) {

@@ -131,8 +131,8 @@ const Edges *dfa_expand(Dfa *dfa, State *state) {
   dfa->floor = outer;
   /* The release pairs with `dfa_edges`; the acquire, with the release of a thread that came first. */
   const Edges *earlier = NULL;
-  if (atomic_compare_exchange_strong_explicit(&state->edges, &earlier, edges, memory_order_acq_rel,
-                                              memory_order_acquire))
+  if (SHARED(atomic_compare_exchange_strong_explicit(&state->edges, &earlier, edges, memory_order_acq_rel,
+                                                     memory_order_acquire)))
     return edges;
   contention.lost_swaps++;
   return earlier;

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-_Thread_local Contention contention;
-
 typedef struct TrieChunk {
   struct TrieChunk *next;
   size_t size;

@@ -3,6 +3,7 @@
 #ifndef KII_BASE_TRIE_H
 #define KII_BASE_TRIE_H
 
+#include "base/contention.h"
 #include "base/scope.h"
 
 /* The first member of every entry. */
@@ -26,12 +27,6 @@ typedef struct TrieRegion {
   size_t size;
 } TrieRegion;
 
-/* This thread's dealings with shared memory, for `--stats`: compare-and-swaps that failed, and locks taken. */
-typedef struct Contention {
-  uint64_t lost_swaps, locks;
-} Contention;
-extern _Thread_local Contention contention;
-
 Trie *trie_new(Scope *scope);
 /* Zeroed memory, aligned to 8 bytes, that is freed with the table. */
 void *trie_alloc(Scope *scope, Trie *trie, TrieRegion *region, size_t size);
@@ -44,8 +39,8 @@ static inline TrieEntry *trie_intern(Trie *trie, uint64_t hash, bool (*same)(con
     /* The acquires pair with the release that published the entry. */
     TrieEntry *entry = atomic_load_explicit(slot, memory_order_acquire);
     if (!entry) {
-      if (!fresh ||
-          atomic_compare_exchange_strong_explicit(slot, &entry, fresh, memory_order_acq_rel, memory_order_acquire))
+      if (!fresh || SHARED(atomic_compare_exchange_strong_explicit(slot, &entry, fresh, memory_order_acq_rel,
+                                                                   memory_order_acquire)))
         return fresh;
       contention.lost_swaps++;
     }

@@ -5,26 +5,35 @@
 #include "base/trie.h"
 #include "search/search.h"
 
-#include <pthread.h>
-
 /* One subset on a path: the child that the path takes, and those from `next` to `end` that are still to do. */
 typedef struct Branch {
   uint32_t taken, next, end;
   int64_t bound; /* that `taken` was entered with, so that any worker can build the same child */
 } Branch;
 
-typedef enum Stage { WAITING, RUNNING, WRITTEN } Stage;
+typedef enum Stage { OWNED, WAITING, FINISHED, SPARE } Stage;
 
 /* A stretch of the tree, from a path onward. The frontier lists them in the order of their solutions. The first
  * branch stands above the root, and its children are the rounds. */
 typedef struct Segment {
-  struct Segment *next, *previous, *made_before;
+  _Atomic(struct Segment *) next;
+  _Atomic int stage;
+  struct Segment *made_before;
+  char apart[CACHE_LINE]; /* others read the fields above while the owner writes those below */
   Scope scope;
-  Stage stage;
   ARRAY(Branch) path;
   Text output;
   uint64_t count;
 } Segment;
+
+typedef struct Frontier {
+  _Atomic(Segment *) first, made;
+  _Atomic size_t buffered;
+  _Atomic unsigned unfinished, unswept;
+  char apart[CACHE_LINE]; /* busy workers read `sleepers` often */
+  _Atomic unsigned sleepers;
+  _Atomic uint32_t changes; /* the futex that they sleep on */
+} Frontier;
 
 typedef struct Frame {
   Branch branch;
@@ -77,22 +86,16 @@ struct Search {
   double alone_seconds; /* that this round has run on one thread */
   Trie *memo;
   Big total;
-  /* Called, one thread at a time and without the lock, for each written segment whose turn has come. */
+  /* Called, one thread at a time, for each written segment whose turn has come. */
   bool (*deliver)(void *context, Segment *segment, Trap *trap);
   void *context;
   size_t segment_bytes;
-  /* Workers read these three without the lock. They only hint, so all access is relaxed. */
-  _Atomic int halt;
-  _Atomic unsigned hungry;
-  _Atomic uint64_t wanted; /* solutions that a listing can still use */
-  /* The frontier. A worker comes here once for thousands of subsets. */
-  pthread_mutex_t lock;
-  pthread_cond_t change;
-  Segment ends, *spare, *made;
-  unsigned running;
-  size_t buffered;
-  bool delivering;
   double run_started;
+  _Atomic int halt;
+  char apart[CACHE_LINE]; /* the fields above rarely change during a run */
+  _Atomic uint64_t
+      wanted; /* solutions that a listing can still use; to workers it is a hint, so all access is relaxed */
+  Frontier frontier;
 };
 
 Search *search_new(Scope *scope, Job job, Goal goal);
@@ -108,13 +111,16 @@ void frontier_open(Search *search);
 /* Empties the frontier, and returns its one new segment: all of a round. */
 Segment *frontier_restart(Search *search, uint32_t round);
 Segment *segment_new(Search *search, Scope *user);
-void frontier_insert(Search *search, Segment *after, Segment *segment);
+void segment_recycle(Segment *segment);
+/* Puts a segment after the one that this worker is running. */
+void frontier_insert(Search *search, Segment *running, Segment *segment);
+/* Whether a worker sleeps for want of work. */
+bool frontier_hungry(const Search *search);
 /* The earliest segment that may run. Waits for one while others run; NULL when the run is over. */
 Segment *frontier_take(Search *search, Worker *worker);
 void frontier_finish(Search *search, Segment *segment);
 /* Between runs: unlinks a written segment whose turn has come, if there is one. */
 Segment *frontier_written(Search *search);
-void frontier_recycle(Search *search, Segment *segment);
 
 void worker_run(Worker *worker, Segment *segment);
 /* Searches what is left of frame `floor` and below. */

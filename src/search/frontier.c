@@ -1,177 +1,187 @@
-/* The segments that are waiting, running or written, in the order of their solutions. Workers always take the
- * earliest, and stop running ahead of the output when too much is buffered. */
+/* The segments that are waiting, running or finished, as a lock-free list in the order of their solutions. Workers take
+ * the earliest, and stop running ahead of the output when too much is buffered.
+ *
+ * - A worker links a segment only after the one that it is running.
+ * - One worker at a time sweeps: it unlinks finished segments, and delivers them. Nobody waits for a turn to sweep.
+ * - Segments are reused but never freed during a run, so a worker that strays onto an unlinked one comes to no harm. It
+ *   may miss work, but the unlinking then keeps it from sleeping.
+ *
+ * Atomics without a stated order are sequentially consistent: a waker changes the list and then reads `sleepers`, and a
+ * sleeper does the opposite, so one of them sees the other. */
 #include "search/engine.h"
 
-enum { BUFFERED_LIMIT = 24 << 20, BUFFERED_PER_THREAD = 4 << 20 };
+#include <limits.h>
+#include <linux/futex.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+enum { BUFFERED_LEAST = 24 << 20, BUFFERED_PER_THREAD = 4 << 20, SEGMENT_CHARGE = 16 << 10 };
 /* How long a reader that pulls is kept waiting for more, once there is something to give. */
 static const double PULL_SECONDS = 0.01;
 
-static void lock(Search *search) {
-  contention.locks++;
-  pthread_mutex_lock(&search->lock);
-}
-
 static void close_frontier(void *argument) {
   Search *search = argument;
-  for (Segment *segment = search->made, *next = NULL; segment; segment = next) {
+  for (Segment *segment = search->frontier.made, *next = NULL; segment; segment = next) {
     next = segment->made_before;
     scope_close(&segment->scope);
     budget_free(search->scope->budget, segment, sizeof *segment);
   }
-  pthread_mutex_destroy(&search->lock);
-  pthread_cond_destroy(&search->change);
 }
 
-void frontier_open(Search *search) {
-  search->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-  search->change = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
-  search->ends.next = search->ends.previous = &search->ends;
-  search->ends.stage = RUNNING;
-  scope_defer(search->scope, close_frontier, search);
+void frontier_open(Search *search) { scope_defer(search->scope, close_frontier, search); }
+
+static void wake(Frontier *frontier, int workers) {
+  if (!frontier->sleepers) return;
+  SHARED(frontier->changes++);
+  syscall(SYS_futex, &frontier->changes, FUTEX_WAKE_PRIVATE, workers);
+}
+
+/* The swap pairs with the store that set the stage, and so hands over all of the segment. */
+static bool claim(Segment *segment, int stage) {
+  if (segment->stage != stage) return false;
+  bool won = SHARED(atomic_compare_exchange_strong(&segment->stage, &stage, OWNED));
+  contention.lost_swaps += !won;
+  return won;
 }
 
 Segment *segment_new(Search *search, Scope *user) {
-  lock(search);
-  Segment *segment = search->spare;
-  if (segment) search->spare = segment->next;
-  pthread_mutex_unlock(&search->lock);
+  Frontier *frontier = &search->frontier;
+  Segment *segment = frontier->made;
+  while (segment && !claim(segment, SPARE)) segment = segment->made_before;
   if (!segment) {
     segment = budget_alloc(user, sizeof *segment);
     *segment = (Segment){.scope.budget = user->budget, .output.scope = &segment->scope};
-    lock(search);
-    segment->made_before = search->made;
-    search->made = segment;
-    pthread_mutex_unlock(&search->lock);
+    while (!SHARED(atomic_compare_exchange_strong(&frontier->made, &segment->made_before, segment))) {}
   }
   segment->scope.trap = user->trap;
-  segment->stage = WAITING;
   segment->path.count = segment->output.size = segment->count = 0;
   return segment;
 }
 
-static void unlink_segment(Segment *segment) {
-  segment->previous->next = segment->next;
-  segment->next->previous = segment->previous;
+void segment_recycle(Segment *segment) { SHARED(segment->stage = SPARE); }
+
+static size_t charge_for(const Segment *segment) { return MAX(segment->output.capacity, SEGMENT_CHARGE); }
+
+/* The only rival for the link is a sweeper that unlinks the next segment. */
+static void link_at(Frontier *frontier, _Atomic(Segment *) *link, Segment *segment) {
+  SHARED(frontier->unfinished++);
+  Segment *next = segment->next = *link;
+  for (; !SHARED(atomic_compare_exchange_strong(link, &next, segment)); segment->next = next) contention.lost_swaps++;
+  SHARED(segment->stage = WAITING);
+  wake(frontier, 1);
 }
 
-void frontier_recycle(Search *search, Segment *segment) {
-  segment->next = search->spare;
-  search->spare = segment;
-}
-
-void frontier_insert(Search *search, Segment *after, Segment *segment) {
-  lock(search);
-  segment->previous = after;
-  segment->next = after->next;
-  after->next = after->next->previous = segment;
-  pthread_cond_signal(&search->change);
-  pthread_mutex_unlock(&search->lock);
+void frontier_insert(Search *search, Segment *running, Segment *segment) {
+  link_at(&search->frontier, &running->next, segment);
 }
 
 Segment *frontier_restart(Search *search, uint32_t round) {
-  while (search->ends.next != &search->ends) {
-    Segment *left = search->ends.next;
-    unlink_segment(left);
-    frontier_recycle(search, left);
-  }
-  search->buffered = search->running = 0;
+  Frontier *frontier = &search->frontier;
+  for (Segment *left = frontier->first; left; left = left->next) segment_recycle(left);
+  frontier->first = NULL;
+  frontier->buffered = frontier->unfinished = frontier->unswept = 0;
   search->alone_seconds = 0;
   Segment *segment = segment_new(search, search->scope);
   PUSH(&segment->scope, segment->path, {.next = round, .end = round + 1});
-  frontier_insert(search, &search->ends, segment);
+  link_at(frontier, &frontier->first, segment);
   return segment;
 }
 
-static Halt halt_of(Search *search) { return atomic_load_explicit(&search->halt, memory_order_relaxed); }
-
-static void raise_halt(Search *search, Halt halt) {
-  atomic_store_explicit(&search->halt, (int)MAX(halt, halt_of(search)), memory_order_relaxed);
-  pthread_cond_broadcast(&search->change);
-}
-
 void search_halt(Search *search, Halt halt) {
-  lock(search);
-  raise_halt(search, halt);
-  pthread_mutex_unlock(&search->lock);
+  for (int seen = search->halt; seen < (int)halt && !SHARED(atomic_compare_exchange_weak(&search->halt, &seen, halt));)
+    contention.lost_swaps++;
+  wake(&search->frontier, INT_MAX);
 }
 
 static bool is_full(const Search *search) {
-  return search->buffered >= MIN(BUFFERED_LIMIT, (size_t)search->threads * BUFFERED_PER_THREAD);
+  size_t threads = search->threads;
+  return search->frontier.buffered >= MIN(threads * BUFFERED_PER_THREAD, MAX(BUFFERED_LEAST, threads << 19));
 }
 
-static Segment *first_in(Search *search, Stage stage) {
-  Segment *segment = search->ends.next;
-  while (segment != &search->ends && segment->stage != stage) segment = segment->next;
-  return segment == &search->ends ? NULL : segment;
+/* When the buffers are full, only the segment that all others wait for may run. */
+static Segment *take_earliest(Search *search) {
+  bool full = is_full(search);
+  for (Segment *segment = search->frontier.first; segment; segment = full ? NULL : segment->next)
+    if ((!full || search->ordered) && claim(segment, WAITING)) return segment;
+  return NULL;
 }
 
-static Segment *next_written(Search *search) {
-  return !search->ordered ? first_in(search, WRITTEN) : search->ends.next->stage == WRITTEN ? search->ends.next : NULL;
-}
+static bool goes_on(const Search *search) { return search->halt == GO && search->frontier.unfinished; }
 
-Segment *frontier_written(Search *search) {
-  Segment *segment = next_written(search);
-  if (!segment) return NULL;
-  unlink_segment(segment);
-  search->buffered -= segment->output.capacity;
+/* Looks once more after it has said that it will sleep. */
+static Segment *take_or_sleep(Search *search, Effort *effort) {
+  Frontier *frontier = &search->frontier;
+  SHARED(frontier->sleepers++);
+  uint32_t changes = frontier->changes;
+  Segment *segment = take_earliest(search);
+  if (!segment && goes_on(search)) {
+    double since = seconds_now();
+    syscall(SYS_futex, &frontier->changes, FUTEX_WAIT_PRIVATE, changes, NULL);
+    effort->waits++;
+    effort->idle_seconds += seconds_now() - since;
+  }
+  SHARED(frontier->sleepers--);
   return segment;
 }
 
 Segment *frontier_take(Search *search, Worker *worker) {
-  Segment *segment = NULL;
-  lock(search);
-  while (halt_of(search) == GO) {
-    segment = first_in(search, WAITING);
-    if (segment && (!is_full(search) || (search->ordered && segment == search->ends.next))) break;
-    bool starved = !segment;
-    segment = NULL;
-    if (!search->running && !search->delivering) break;
-    double since = seconds_now();
-    atomic_fetch_add_explicit(&search->hungry, starved, memory_order_relaxed);
-    pthread_cond_wait(&search->change, &search->lock);
-    atomic_fetch_sub_explicit(&search->hungry, starved, memory_order_relaxed);
-    worker->effort.waits++;
-    worker->effort.idle_seconds += seconds_now() - since;
-  }
-  if (segment) {
-    segment->stage = RUNNING;
+  while (goes_on(search)) {
+    Segment *segment = take_earliest(search);
+    if (!segment && !(segment = take_or_sleep(search, &worker->effort))) continue;
     segment->scope.trap = worker->scope.trap;
-    search->running++;
-  } else {
-    pthread_cond_broadcast(&search->change);
+    return segment;
   }
-  pthread_mutex_unlock(&search->lock);
-  return segment;
+  return NULL;
 }
+
+bool frontier_hungry(const Search *search) { return search->frontier.sleepers && !is_full(search); }
+
+/* Fails if a worker has just linked another segment in front of it. */
+static bool unlink_at(Frontier *frontier, _Atomic(Segment *) *link, Segment *segment) {
+  bool done = SHARED(atomic_compare_exchange_strong(link, &segment, segment->next));
+  contention.lost_swaps += !done;
+  if (!done) return false;
+  SHARED(frontier->buffered -= charge_for(segment));
+  wake(frontier, 1);
+  return true;
+}
+
+/* Drops the segments that finished empty, up to the first written one whose turn has come. Returns that one. */
+static Segment *sweep(Search *search, bool unlinking) {
+  Frontier *frontier = &search->frontier;
+  _Atomic(Segment *) *link = &frontier->first;
+  for (Segment *segment = NULL; (segment = *link);) {
+    if (segment->stage != FINISHED || (segment->count && search->ordered && link != &frontier->first))
+      link = &segment->next;
+    else if (segment->count && (!unlinking || unlink_at(frontier, link, segment))) return segment;
+    else if (!segment->count && unlink_at(frontier, link, segment)) segment_recycle(segment);
+  }
+  return NULL;
+}
+
+Segment *frontier_written(Search *search) { return sweep(search, true); }
 
 static void deliver_written(Search *search, Trap *trap) {
-  search->delivering = true;
-  for (Segment *segment = NULL; halt_of(search) != STOP && (segment = frontier_written(search));) {
-    pthread_cond_signal(&search->change);
-    pthread_mutex_unlock(&search->lock);
-    bool more = search->deliver(search->context, segment, trap);
-    lock(search);
-    frontier_recycle(search, segment);
-    if (!more) raise_halt(search, STOP);
-  }
-  search->delivering = false;
+  for (Segment *segment = NULL; search->halt != STOP && (segment = sweep(search, true)); segment_recycle(segment))
+    if (!search->deliver(search->context, segment, trap)) search_halt(search, STOP);
 }
 
-void frontier_finish(Search *search, Segment *segment) {
-  Trap *trap = segment->scope.trap;
-  lock(search);
-  search->running--;
-  if (segment->count) {
-    segment->stage = WRITTEN;
-    search->buffered += segment->output.capacity;
-  } else {
-    unlink_segment(segment);
-    frontier_recycle(search, segment);
-  }
-  if (search->deliver && !search->delivering) deliver_written(search, trap);
-  const Segment *written = search->goal == LISTING && !search->deliver ? next_written(search) : NULL;
+static void pause_for_reader(Search *search) {
+  const Segment *written = sweep(search, false);
   if (written && (search->threads == 1 || is_full(search) || seconds_now() > search->run_started + PULL_SECONDS ||
                   written->count >= atomic_load_explicit(&search->wanted, memory_order_relaxed)))
-    raise_halt(search, PAUSE);
-  pthread_mutex_unlock(&search->lock);
+    search_halt(search, PAUSE);
+}
+
+/* Whoever raises `unswept` from zero sweeps, for itself and for those who come meanwhile. */
+void frontier_finish(Search *search, Segment *segment) {
+  Frontier *frontier = &search->frontier;
+  Trap *trap = segment->scope.trap;
+  SHARED(frontier->buffered += charge_for(segment));
+  SHARED(segment->stage = FINISHED);
+  if (!SHARED(--frontier->unfinished)) wake(frontier, INT_MAX);
+  for (unsigned due = !SHARED(frontier->unswept++); due; due = SHARED(frontier->unswept -= due)) {
+    if (search->deliver) deliver_written(search, trap);
+    else pause_for_reader(search);
+  }
 }

@@ -68,7 +68,7 @@ static Batch batch_of(Listing *listing, const Segment *segment) {
 /* Makes sure that the frontier has work. False when there is no more. */
 static bool has_work(Listing *listing) {
   Search *search = listing->search;
-  if (listing->ended || search->ends.next != &search->ends) return !listing->ended;
+  if (listing->ended || search->frontier.first) return !listing->ended;
   listing->ended = !search->job.machine->ops->next_round(search->job.machine, &listing->round);
   if (!listing->ended) frontier_restart(search, listing->round);
   return !listing->ended;
@@ -78,7 +78,7 @@ bool listing_next(Listing *listing, Batch *batch) {
   Search *search = listing->search;
   listing->scope.trap = search->scope->trap;
   for (;;) {
-    if (listing->held) frontier_recycle(search, listing->held);
+    if (listing->held) segment_recycle(listing->held);
     listing->held = NULL;
     if (!has_work(listing)) return false;
     scope_poll(search->scope);

@@ -137,8 +137,8 @@ static bool archive_point(void *context, void *local, Word word) {
   if (front_reaches(catch_up(pareto, reader), costs.costs, pareto->width)) return true;
   Point *point = scope_copy(reader->scope, &costs, sizeof costs);
   point->next = reader->read;
-  while (!atomic_compare_exchange_weak_explicit(&pareto->archive, &point->next, point, memory_order_release,
-                                                memory_order_relaxed))
+  while (!SHARED(atomic_compare_exchange_weak_explicit(&pareto->archive, &point->next, point, memory_order_release,
+                                                       memory_order_relaxed)))
     contention.lost_swaps++;
   return true;
 }

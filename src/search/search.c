@@ -46,10 +46,14 @@ Worker *search_worker(Search *search, unsigned index, Trap *trap) {
 static void serve(void *context, unsigned index, Trap *trap) {
   Search *search = context;
   Worker *worker = search_worker(search, index, trap);
+  Contention outer = contention;
+  contention = (Contention){0};
   for (Segment *segment = NULL; (segment = frontier_take(search, worker));) {
     worker_run(worker, segment);
     frontier_finish(search, segment);
   }
+  worker->effort.contention = contention;
+  contention = outer;
 }
 
 static void abandon(void *context) { search_halt(context, STOP); }
@@ -62,6 +66,8 @@ static void gather_effort(Search *search) {
     total->subsets += part.subsets;
     total->steals += part.steals;
     total->waits += part.waits;
+    total->contention.shared_writes += part.contention.shared_writes;
+    total->contention.lost_swaps += part.contention.lost_swaps;
     total->idle_seconds += part.idle_seconds;
     search->workers[i]->effort = (Effort){0};
   }

@@ -3,14 +3,15 @@
 #define KII_SEARCH_SEARCH_H
 
 #include "base/big.h"
+#include "base/contention.h"
 #include "base/rules.h"
-#include "base/trie.h"
 #include "search/machine.h"
 
 #include <kii/solver.h>
 
 typedef struct Effort {
-  uint64_t subsets, steals, waits, lost_swaps, locks;
+  uint64_t subsets, steals, waits;
+  Contention contention;
   double idle_seconds;
 } Effort;
 
@@ -47,7 +48,7 @@ static inline Job job_shared(Job job) {
 static inline bool bound_lower(_Atomic int64_t *bound, int64_t to) {
   int64_t seen = atomic_load_explicit(bound, memory_order_relaxed);
   while (to < seen &&
-         !atomic_compare_exchange_weak_explicit(bound, &seen, to, memory_order_relaxed, memory_order_relaxed))
+         !SHARED(atomic_compare_exchange_weak_explicit(bound, &seen, to, memory_order_relaxed, memory_order_relaxed)))
     contention.lost_swaps++;
   return to < seen;
 }

@@ -29,11 +29,6 @@ void team_run(Scope *scope, Crew *crew, unsigned threads, void (*work)(void *, u
       if (!atomic_exchange_explicit(&failed, true, memory_order_relaxed)) first = member.trap.error;
       if (abandon) abandon(context);
     }
-#pragma omp atomic
-    crew->effort.lost_swaps += contention.lost_swaps;
-#pragma omp atomic
-    crew->effort.locks += contention.locks;
-    contention = (Contention){0};
   }
   if (first.status != KII_OK) fail_with(scope, &first);
 }

@@ -135,7 +135,7 @@ static void share_work(Worker *worker) {
   if (search->ordered && worker->work >= worker->next_cut) {
     keep_a_grain(worker);
     worker->next_cut = worker->work + 2 * (uint64_t)GRAIN;
-  } else if (!search->ordered && atomic_load_explicit(&search->hungry, memory_order_relaxed) &&
+  } else if (!search->ordered && frontier_hungry(search) &&
              (search->goal != COUNTING || worker->popped >= STEAL_WORK ||
               worker->work >= worker->next_cut + 64 * (uint64_t)GRAIN)) {
     give_shallowest(worker);

@@ -1,0 +1,3 @@
+#include "base/contention.h"
+
+_Thread_local Contention contention;
