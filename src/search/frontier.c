@@ -65,8 +65,10 @@ static size_t charge_for(const Segment *segment) { return MAX(segment->output.ca
 /* The only rival for the link is a sweeper that unlinks the next segment. */
 static void link_at(Frontier *frontier, _Atomic(Segment *) *link, Segment *segment) {
   SHARED(frontier->unfinished++);
-  Segment *next = segment->next = *link;
-  for (; !SHARED(atomic_compare_exchange_strong(link, &next, segment)); segment->next = next) contention.lost_swaps++;
+  for (Segment *next = *link;; contention.lost_swaps++) {
+    segment->next = next;
+    if (SHARED(atomic_compare_exchange_strong(link, &next, segment))) break;
+  }
   SHARED(segment->stage = WAITING);
   wake(frontier, 1);
 }
@@ -79,7 +81,9 @@ Segment *frontier_restart(Search *search, uint32_t round) {
   Frontier *frontier = &search->frontier;
   for (Segment *left = frontier->first; left; left = left->next) segment_recycle(left);
   frontier->first = NULL;
-  frontier->buffered = frontier->unfinished = frontier->unswept = 0;
+  frontier->buffered = 0;
+  frontier->unfinished = 0;
+  frontier->unswept = 0;
   search->alone_seconds = 0;
   Segment *segment = segment_new(search, search->scope);
   PUSH(&segment->scope, segment->path, {.next = round, .end = round + 1});
@@ -180,7 +184,8 @@ void frontier_finish(Search *search, Segment *segment) {
   SHARED(frontier->buffered += charge_for(segment));
   SHARED(segment->stage = FINISHED);
   if (!SHARED(--frontier->unfinished)) wake(frontier, INT_MAX);
-  for (unsigned due = !SHARED(frontier->unswept++); due; due = SHARED(frontier->unswept -= due)) {
+  for (unsigned due = !SHARED(frontier->unswept++); due;
+       due = SHARED(atomic_fetch_sub(&frontier->unswept, due)) - due) {
     if (search->deliver) deliver_written(search, trap);
     else pause_for_reader(search);
   }
