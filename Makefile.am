@@ -11,7 +11,7 @@ include src/sources.am
 # The programs and tests link the library's objects directly, which saves a process the time to load it.
 noinst_LTLIBRARIES = libcore.la
 libcore_la_SOURCES = $(library_sources) $(kernel_sources)
-libcore_la_LIBADD = $(KII_LIBS)
+libcore_la_LIBADD =
 
 # The kernels are compiled once more for each instruction set, and chosen at run time.
 if X86_64
@@ -26,17 +26,16 @@ endif
 
 lib_LTLIBRARIES = libkii.la
 libkii_la_SOURCES =
-libkii_la_LIBADD = libcore.la
+libkii_la_LIBADD = libcore.la $(KII_LIBS)
 libkii_la_LDFLAGS = -version-info 0:0:0
 
 bin_PROGRAMS = kii kii-serve
 kii_SOURCES = src/cli/main.c $(command_sources)
-kii_LDADD = libcore.la
-kii_LDFLAGS = $(JEMALLOC_LIBS)
+kii_LDADD = libcore.la $(COMMAND_LIBS)
 
 kii_serve_SOURCES = $(server_sources)
 kii_serve_CPPFLAGS = $(AM_CPPFLAGS) $(SERVER_CFLAGS)
-kii_serve_LDADD = libcore.la $(SERVER_LIBS)
+kii_serve_LDADD = libcore.la $(KII_LIBS) $(SERVER_LIBS)
 kii_serve_LDFLAGS = $(JEMALLOC_LIBS)
 
 # Files that programs carry inside them, as lists of bytes.
@@ -68,7 +67,7 @@ if HAVE_MPI
 bin_PROGRAMS += kii-mpi
 kii_mpi_SOURCES = $(mpi_sources) $(command_sources)
 kii_mpi_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CFLAGS)
-kii_mpi_LDADD = libcore.la $(MPI_LIBS)
+kii_mpi_LDADD = libcore.la $(KII_LIBS) $(MPI_LIBS)
 kii_mpi_LDFLAGS = $(JEMALLOC_LIBS)
 endif
 
@@ -86,8 +85,7 @@ EXTRA_DIST = LICENSE README.md CHANGELOG.md CONTRIBUTING.md doc examples scripts
 
 # Options for the benchmarks go in BENCH, as in: make bench BENCH='--shd PROGRAM --data FOLDER'
 EXTRA_PROGRAMS = bench/probe
-bench_probe_LDADD = libcore.la
-bench_probe_LDFLAGS = $(JEMALLOC_LIBS)
+bench_probe_LDADD = libcore.la $(COMMAND_LIBS)
 CLEANFILES += bench/probe
 .PHONY: bench
 bench: kii bench/probe

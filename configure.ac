@@ -36,6 +36,14 @@ AS_IF([test "$enable_sanitizers" = no],
    JEMALLOC_LIBS="-Wl,--push-state,--no-as-needed,-ljemalloc,--pop-state"],
   [SANITIZER_FLAGS="-fsanitize=$enable_sanitizers -fno-sanitize-recover=all -DKII_SEPARATE_ALLOCATIONS"])
 AC_SUBST([JEMALLOC_LIBS])
+
+AC_ARG_ENABLE([static-command],
+  [AS_HELP_STRING([--disable-static-command], [link `kii' to shared libraries only, though it then starts more slowly])])
+COMMAND_LIBS="$KII_LIBS $JEMALLOC_LIBS"
+AS_IF([test "$enable_static_command" != no && test "$enable_sanitizers" = no],
+  [archives="-l:libjemalloc_pic.a -l:libgmp.a -l:libcsv.a -l:libunistring.a -lm"
+   AC_CHECK_LIB([m], [mallctl], [COMMAND_LIBS=$archives], [], [$archives -pthread])])
+AC_SUBST([COMMAND_LIBS])
 AC_SUBST([SANITIZER_FLAGS])
 AM_CONDITIONAL([SANITIZED], [test "$enable_sanitizers" != no])
 AM_CONDITIONAL([X86_64], [test "$host_cpu" = x86_64])

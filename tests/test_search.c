@@ -63,6 +63,45 @@ static void threads_change_nothing(void **state) {
   }
 }
 
+/* Rows in a chain leave the same states by many paths. */
+static const char *chained_rows(unsigned count, unsigned stride) {
+  Text text = {.scope = scratch};
+  for (unsigned row = 0, item = 0; row < count; row++, item += 1 + below(3))
+    for (unsigned left = 2 + below(2); left--;)
+      text_format(&text, "%u%c", (item + below(2) + 2 * left) * stride, left ? ' ' : '\n');
+  return text_slice(&text).at;
+}
+
+static void recalling_changes_nothing(void **state) {
+  static const char *const knowledge[] = {"hit e\nprefer minimal",
+                                          "avoid e\nprefer maximal",
+                                          "hit e\nprefer min size within 1",
+                                          "hit e\navoid f\nprefer minimal",
+                                          "hit e\nrequire size >= 11\nprefer minimal",
+                                          "hit e\nprefer pareto(min size, min missed(f))",
+                                          "hit e\nrequire missed(f) <= 3\nprefer minimal"};
+  (void)state;
+  unsigned count = cases(120), recalled = 0;
+  for (unsigned seed = 0; seed < count; seed++, scratch_clear(NULL)) {
+    seed_with(seed);
+    unsigned stride = 1 + below(4);
+    const char *unused = "";
+    for (unsigned item = 0; item < 60 * stride; item++) unused = format(item % stride ? "%s%u\n" : "%s", unused, item);
+    put_file("unused", unused);
+    put_file("e", chained_rows(16 + below(5), stride));
+    put_file("f", chained_rows(6, stride));
+    test_case = format("# seed %u\nspace sets\navoid unused\n%s", seed, knowledge[seed % LENGTH(knowledge)]);
+    kii_options options = {.threads = 1, .format = (kii_format)below(KII_SYMBOLS), .by_size = chance(20)};
+    kii_solver *plain = solver_for(problem_of(test_case), options);
+    plain->crew.off = RULE_RECALL;
+    options.threads += below(2);
+    kii_solver *solver = solver_for(problem_of(test_case), options);
+    expect_text(listed(solver, 30000), listed(plain, 30000), "the listing");
+    recalled += solver->crew.effort.subsets < plain->crew.effort.subsets;
+  }
+  assert_true(recalled > count / 3);
+}
+
 static kii_status tally(void *total, const kii_batch *batch) {
   *(uint64_t *)total += batch->count;
   return KII_OK;
@@ -169,8 +208,8 @@ static void a_theory_costs_its_clauses(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      TEST(counts_without_listing),    TEST(threads_change_nothing), TEST(listing_takes_bounded_memory),
-      TEST(samples_are_uniform),       TEST(picks_are_greedy),       TEST(infinite_sets_end),
-      TEST(a_theory_costs_its_clauses)};
+      TEST(counts_without_listing),     TEST(threads_change_nothing),   TEST(listing_takes_bounded_memory),
+      TEST(samples_are_uniform),        TEST(picks_are_greedy),         TEST(infinite_sets_end),
+      TEST(a_theory_costs_its_clauses), TEST(recalling_changes_nothing)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -109,7 +109,7 @@ static void state_space(Model *model) {
 }
 
 static void build(Model *model) {
-  static const unsigned strides[] = {1, 1, 1, 14, 25, 33, 60};
+  static const unsigned strides[] = {1, 1, 1, 14, 25, 33, 60, 130};
   items = 2 + below(7);
   stride = strides[below(LENGTH(strides))];
   file_number = 0;

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 /* Raise this whenever a change to planning or branching changes what a path means. */
-enum { ORDER_VERSION = 1, FLUSH_BYTES = 64 << 10 };
+enum { ORDER_VERSION = 2, FLUSH_BYTES = 64 << 10 };
 
 void solver_require_finite(kii_solver *solver, const char *advice) {
   if (!solver_plan(solver)->ops->infinite(solver->plan)) return;

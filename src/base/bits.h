@@ -56,6 +56,27 @@ INLINE uint32_t bits_common(const Bits *a, const Bits *b, size_t n) {
 
 INLINE uint32_t bits_count(const Bits *set, size_t n) { return bits_common(set, set, n); }
 
+/* All words together. Unlike `bits_any`, it never stops early, and so runs in vectors. */
+INLINE Bits bits_union(const Bits *set, size_t n) {
+  Bits all = 0;
+  for (size_t i = 0; i < n; i++) all |= set[i];
+  return all;
+}
+
+enum { SKIPPED_WORDS = 32 };
+
+/* The first word, from `from` on, in which two sets differ; or `n`. */
+INLINE size_t bits_next_difference(const Bits *a, const Bits *b, size_t from, size_t n) {
+  for (; from < n; from++) {
+    for (Bits differing = 0; from % SKIPPED_WORDS == 0 && from + SKIPPED_WORDS < n; from += SKIPPED_WORDS) {
+      for (size_t i = from; i < from + SKIPPED_WORDS; i++) differing |= a[i] ^ b[i];
+      if (differing) break;
+    }
+    if (a[from] != b[from]) break;
+  }
+  return from;
+}
+
 /* Adds the members from `from` up to but not including `to`. */
 static inline void bits_add_range(Bits *set, size_t from, size_t to) {
   while (from < to) {
@@ -92,12 +113,18 @@ INLINE bool bits_advance(BitsCursor *cursor, uint32_t *member) {
   for (BitsCursor member##_at = {bits, 0, n, (bits)[0]}; member##_at.set; member##_at.set = NULL) \
     for (uint32_t member = 0; bits_advance(&member##_at, &(member));)
 
-/* Writes the members in increasing order and returns their number. */
-INLINE uint32_t bits_list(const Bits *set, size_t n, uint32_t *members) {
+/* Writes the members of both sets in increasing order, and returns their number. */
+INLINE uint32_t bits_list_common(const Bits *a, const Bits *b, size_t n, uint32_t *members) {
   uint32_t count = 0;
-  for (size_t i = 0; i < n; i++)
-    for (Bits left = set[i]; left; left &= left - 1) members[count++] = (uint32_t)(i * 64) + lowest(left);
+  for (size_t i = 0; i < n; i++) {
+    while (i % SKIPPED_WORDS == 0 && i + SKIPPED_WORDS < n && !bits_union(a + i, SKIPPED_WORDS)) i += SKIPPED_WORDS;
+    for (Bits left = a[i] & b[i]; left; left &= left - 1) members[count++] = (uint32_t)(i * 64) + lowest(left);
+  }
   return count;
+}
+
+INLINE uint32_t bits_list(const Bits *set, size_t n, uint32_t *members) {
+  return bits_list_common(set, set, n, members);
 }
 
 #endif

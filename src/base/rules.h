@@ -16,8 +16,11 @@ typedef enum Rule {
   RULE_TRANSITIVE = 1 << 10,
   RULE_TERM_LIMITS = 1 << 11,
   RULE_SHORT_ROWS = 1 << 12, /* that short rows are not worth thinning */
+  RULE_RECALL = 1 << 13,
+  RULE_RUNS = 1 << 14,
+  RULE_USELESS_SYMBOLS = 1 << 15,
 } Rule;
 
-enum { RULE_COUNT = 13 };
+enum { RULE_COUNT = 16 };
 
 #endif

@@ -4,6 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* jemalloc reads this. Huge pages spare a job most of its page faults. */
+__attribute__((visibility("default"))) const char *malloc_conf = "thp:always";
+
 #define PROBLEM "[FILE...] [-e STATEMENT]..."
 
 const Command commands[COMMAND_COUNT] = {

@@ -18,22 +18,30 @@ static uint32_t lacking(Word row, const Step *step, uint32_t enough, uint32_t *o
   return count;
 }
 
+/* With no `at`, these are the first so many rows. False if one is whole. */
+static bool close_last_symbols(const Avoid *self, Word rows, Step *step) {
+  for (size_t i = 0; i < rows.length; i++) {
+    uint32_t one = 0, count = lacking(family_list(self->rows, rows.at ? rows.at[i] : i), step, 2, &one);
+    if (!count) return false;
+    if (count == 1) bits_drop(step->open, one);
+  }
+  step->cost += (uint32_t)(rows.length / 16);
+  return true;
+}
+
 /* The state is the first row that can still become whole. */
 static bool step_avoid(const Leaf *leaf, void *local, void **state, Step *step) {
   const Avoid *self = (const Avoid *)leaf;
   (void)local;
-  Word touched = step->path.length ? family_list(self->rows_of, latest(step)) : (Word){NULL, self->rows->count};
+  Word fresh = fresh_symbols(step);
+  if (!fresh.length && !close_last_symbols(self, (Word){NULL, self->rows->count}, step)) return false;
+  for (size_t i = 0; i < fresh.length; i++)
+    if (!close_last_symbols(self, family_list(self->rows_of, fresh.at[i]), step)) return false;
   uint32_t one = 0;
-  for (size_t i = 0; i < touched.length; i++) {
-    uint32_t count = lacking(family_list(self->rows, touched.at ? touched.at[i] : i), step, 2, &one);
-    if (!count) return false;
-    if (count == 1) bits_drop(step->open, one);
-  }
   size_t first = *state ? *(size_t *)*state : 0;
   while (first < self->rows->count && lacking(family_list(self->rows, first), step, NONE, &one) == NONE) first++;
   *(size_t *)(*state = stack_push(step->stack, sizeof first)) = first;
   step->idle &= first == self->rows->count;
-  step->cost += (uint32_t)(touched.length / 16);
   return true;
 }
 

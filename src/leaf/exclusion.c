@@ -33,7 +33,8 @@ static void exclusion_residue(const Leaf *leaf, void *local, const void *state, 
   bits_or(residue->named, ((const Exclusion *)leaf)->involved, step->words);
 }
 
-static const LeafOps exclusion_ops = {.local = make_scratch, .step = step_exclusion, .residue = exclusion_residue};
+static const LeafOps exclusion_ops = {
+    .local = make_scratch, .step = step_exclusion, .residue = exclusion_residue, .one_at_a_time = true};
 
 const Leaf *exclusion_leaf(Scope *scope, Related clash, uint32_t symbols, const Bits *open) {
   size_t words = words_for(symbols);

@@ -163,7 +163,8 @@ const Leaf *hit_leaf(Scope *scope, const Family *rows, const Bits *open, const M
   if (dense) {
     hit->root = dense_root(scope, hit);
     *ops = (LeafOps){.step = PICK_KERNEL(hit_kernels)->by_words[rows->words > MOST_PLANES ? 0 : rows->words],
-                     .residue = dense_residue};
+                     .residue = dense_residue,
+                     .one_at_a_time = true};
   } else {
     hit->rows_of = family_transpose(scope, hit->rows, false);
     *ops = sparse_hit_ops;

@@ -12,6 +12,7 @@ typedef struct {
   size_t from_stride, to_stride, end; /* `end` is where the next group goes */
   Step *step;
   Bits *common; /* receives the symbols that are in every kept row */
+  Bits *useful; /* and, for unhit rows, those that are in any */
 } Sieve;
 
 /* Keeps the rows that have `with`, unless that is NONE, and lack `without`, unless that is NONE. */
@@ -35,7 +36,8 @@ INLINE Group close_group(Sieve *sieve, size_t count, uint32_t symbol, const size
  * rows, it becomes the fewest open symbols in a row, above the place of the first such row in the source. */
 INLINE size_t sift_planes(Sieve *sieve, Group group, Test test, const bool has_with, const bool unhit, uint64_t *least,
                           const size_t P) {
-  Lanes open[MOST_PLANES], common[MOST_PLANES], best = lanes_all(LANES_ORDERED | (LANES_ORDERED - 1)), safe = {0};
+  Lanes open[MOST_PLANES], common[MOST_PLANES], useful[MOST_PLANES] = {0},
+                                                best = lanes_all(LANES_ORDERED | (LANES_ORDERED - 1)), safe = {0};
   Lanes place = lanes_numbered() + (LANES_ORDERED + group.start);
   EACH_PLANE open[p] = lanes_all(sieve->step->open[p]), common[p] = lanes_all(~(Bits)0);
   const Bits *from = sieve->from;
@@ -50,7 +52,7 @@ INLINE size_t sift_planes(Sieve *sieve, Group group, Test test, const bool has_w
       Lanes rows = lanes_load(from + p * from_stride + at);
       lanes_store(to + p * to_stride + count, lanes_pack(rows, mask));
       common[p] &= rows | ~keep;
-      if (unhit) seen += lanes_ones(rows & open[p]);
+      if (unhit) seen += lanes_ones(rows & open[p]), useful[p] |= rows & keep;
       else seen |= rows & open[p];
     }
     count += ones(mask);
@@ -58,6 +60,7 @@ INLINE size_t sift_planes(Sieve *sieve, Group group, Test test, const bool has_w
     else safe |= lanes_zero(seen) & keep;
   }
   EACH_PLANE sieve->common[p] = lanes_and(common[p]);
+  if (unhit) EACH_PLANE sieve->useful[p] = ~lanes_and(~useful[p]);
   *least = unhit ? lanes_least(best) - LANES_ORDERED : !lanes_mask(safe);
   /* Only a symbol that must be absent stops the padding. */
   return test.without != NONE ? count : count - (LANES - 1 - (group.count + LANES - 1) % LANES);
@@ -136,10 +139,10 @@ INLINE bool step_dense(const Leaf *leaf, void **slot, Step *step, const size_t P
   size_t stride = parent->total + (size_t)hit->most_parents * parent->unhit.count + (groups + 2) * LANES;
   size_t head = (sizeof(HitState) + groups * sizeof(Group) + 7) & ~(size_t)7;
   HitState *state = *slot = stack_push(step->stack, head + (MAX(P, 1) * stride + (P ? 0 : n)) * sizeof(Bits));
-  Bits *planes = (Bits *)(void *)((char *)state + head), narrow[MOST_PLANES];
+  Bits *planes = (Bits *)(void *)((char *)state + head), narrow[MOST_PLANES], useful[MOST_PLANES];
   *state =
       (HitState){.planes = planes, .stride = (uint32_t)stride, .lenient = parent->lenient && quotas_in_play(hit, step)};
-  Sieve sieve = {hit, parent->planes, planes, parent->stride, stride, 0, step, P ? narrow : planes + stride};
+  Sieve sieve = {hit, parent->planes, planes, parent->stride, stride, 0, step, P ? narrow : planes + stride, useful};
   step->cost += (uint32_t)(parent->total * n / 256);
   if (hit->minimal && step->path.length && !step_critical(&sieve, parent, state, P)) return false;
   uint64_t least = 0;
@@ -153,6 +156,9 @@ INLINE bool step_dense(const Leaf *leaf, void **slot, Step *step, const size_t P
   uint32_t size = (uint32_t)(least >> 32), at = (uint32_t)least;
   if (!size) return false;
   step->accepts = false;
+  /* A symbol that hits no unhit row could never have a critical one. */
+  if (hit->minimal && !state->lenient && !hit->minimality.exempt && !(step->off & RULE_USELESS_SYMBOLS))
+    EACH_PLANE step->open[p] &= useful[p];
   if (size < step->pivot_size) {
     step->pivot_size = size;
     EACH_PLANE step->pivot[p] = parent->planes[p * parent->stride + at];

@@ -21,20 +21,23 @@ typedef struct Step {
   size_t words;
   unsigned off; /* the rules not to use */
   const Bits *chosen;
-  Word path;            /* the chosen symbols, the latest last; empty at the root */
-  uint32_t round;       /* of a listing that goes size by size */
-  int64_t bound;        /* the shared incumbent, less one */
-  Bits *open;           /* leaves drop the symbols that no solution below has */
-  Bits *finish;         /* leaves drop each symbol s for which they reject chosen + s */
-  Bits *last;           /* leaves add the symbols that no solution below has beside another open one */
-  bool accepts;         /* cleared by a leaf that rejects the chosen set */
-  bool idle;            /* cleared by a leaf that could still reject something below */
-  bool batch;           /* cleared by a leaf that leaves `finish` inexact */
-  bool forced;          /* the order must be followed, even if there is a pivot */
-  Bits *pivot;          /* every solution below has one of these */
-  uint32_t pivot_size;  /* how many of them were open; NONE without a pivot */
-  Word order;           /* a proposed order of the open symbols */
-  uint32_t room;        /* no solution below has more further symbols than this */
+  Word path;           /* the chosen symbols, the latest last; empty at the root */
+  uint32_t fresh;      /* how many of them the parent lacks: one, or a whole run */
+  uint32_t round;      /* of a listing that goes size by size */
+  int64_t bound;       /* the shared incumbent, less one */
+  Bits *open;          /* leaves drop the symbols that no solution below has */
+  Bits *finish;        /* leaves drop each symbol s for which they reject chosen + s */
+  Bits *last;          /* leaves add the symbols that no solution below has beside another open one */
+  bool accepts;        /* cleared by a leaf that rejects the chosen set */
+  bool idle;           /* cleared by a leaf that could still reject something below */
+  bool batch;          /* cleared by a leaf that leaves `finish` inexact */
+  bool forced;         /* the order must be followed, even if there is a pivot */
+  Bits *pivot;         /* every solution below has one of these */
+  uint32_t pivot_size; /* how many of them were open; NONE without a pivot */
+  bool may_run;
+  Word run;      /* if it may, a leaf lists symbols that every solution below has, for one child to take together */
+  Word order;    /* a proposed order of the open symbols */
+  uint32_t room; /* no solution below has more further symbols than this */
   const int64_t *price; /* if set, the further symbols cost at most `slack` at these prices */
   int64_t slack;
   uint32_t cost;                     /* of the step, in steps of the cheapest kind */
@@ -58,6 +61,7 @@ typedef struct LeafOps {
   bool (*confirm)(const Leaf *leaf, void *local, Word set, Step *step);
   /* Without this, the chosen set and all open symbols are part of the residue. */
   void (*residue)(const Leaf *leaf, void *local, const void *state, Step *step, Residue *residue);
+  bool one_at_a_time; /* it cannot follow a run */
 } LeafOps;
 
 struct Leaf {
@@ -76,6 +80,10 @@ typedef struct Related {
 } Related;
 
 INLINE uint32_t latest(const Step *step) { return step->path.at[step->path.length - 1]; }
+
+INLINE Word fresh_symbols(const Step *step) {
+  return (Word){step->path.at + step->path.length - step->fresh, step->fresh};
+}
 
 Leaf leaf_make(Scope *scope, const LeafOps *ops, int order, const char *format, ...) PRINTF_LIKE(4);
 

@@ -57,7 +57,8 @@ static bool confirm_read(const Leaf *leaf, void *local, Word set, Step *step) {
   return state && state->facts.accepts;
 }
 
-static const LeafOps sequence_ops = {.local = share_dfa, .step = step_sequence, .residue = sequence_residue};
+static const LeafOps sequence_ops = {
+    .local = share_dfa, .step = step_sequence, .residue = sequence_residue, .one_at_a_time = true};
 static const LeafOps reading_ops = {.local = share_dfa, .step = step_undecided, .confirm = confirm_read};
 
 const Leaf *sequence_leaf(Scope *scope, const Dfa *dfa, State *start, const Ranking *ranking) {

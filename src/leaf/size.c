@@ -14,8 +14,9 @@ static bool step_size(const Leaf *leaf, void *local, void **state, Step *step) {
   if (size + bits_count(step->open, n) < wanted) return false;
   /* Relaxed: the flag is read after the round's threads have joined. */
   if (self->cut && size + 1 >= wanted && !atomic_load_explicit(self->cut, memory_order_relaxed) &&
-      (size == wanted ? bits_any(step->open, n) : !bits_within(step->open, step->last, n)))
+      (size > wanted || (size == wanted ? bits_any(step->open, n) : !bits_within(step->open, step->last, n))))
     atomic_store_explicit(self->cut, true, memory_order_relaxed);
+  if (size > wanted) return false;
   if (size == wanted) bits_clear(step->open, n);
   if (size + 1 == wanted) bits_copy(step->last, step->open, n);
   else bits_clear(step->finish, n);

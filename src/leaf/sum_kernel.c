@@ -179,6 +179,16 @@ static bool narrow_falling(Bounds *bounds, Candidate *candidates) {
   return bounds->floor <= bounds->slack;
 }
 
+/* The rows that a run hits. Adds the weights of all its symbols but the latest. */
+static const Bits *take_run(const Scale *scale, Step *step, int64_t *value) {
+  Word run = fresh_symbols(step);
+  Bits *rows = stack_room(step->stack, scale->covers->words * sizeof *rows);
+  bits_clear(rows, scale->covers->words);
+  for (size_t i = 0; i < run.length; i++) family_mark(scale->covers, run.at[i], rows);
+  for (size_t i = 0; i + 1 < run.length; i++) *value += scale->sum->weights[run.at[i]];
+  return rows;
+}
+
 static bool step_sum(const Leaf *leaf, void *local, void **slot, Step *step) {
   const SumLeaf *self = (const SumLeaf *)leaf;
   const Scale *scale = self->scale;
@@ -188,6 +198,8 @@ static bool step_sum(const Leaf *leaf, void *local, void **slot, Step *step) {
   size_t losses = parent ? parent->losses : scale->losses, gains = parent ? parent->gains : scale->gains;
   SumState *state = *slot = stack_push(step->stack, sizeof *state + (losses + gains) * sizeof(Strip));
   const Bits *rows = parent ? family_bits(scale->covers, latest(step)) : NULL;
+  int64_t value = parent ? parent->value + scale->sum->weights[latest(step)] : scale->sum->constant;
+  if (step->fresh > 1) rows = take_run(scale, step, &value);
   Bounds bounds = {.scale = scale,
                    .state = state,
                    .step = step,
@@ -196,7 +208,7 @@ static bool step_sum(const Leaf *leaf, void *local, void **slot, Step *step) {
   int64_t lost = 0, gained = 0, limit = self->moving ? step->bound : self->limit, blocks = 0, blocks_now = 0;
   state->losses = strike(state->strips, strips, losses, rows, &lost, &bounds.loss);
   state->gains = strike(state->strips + state->losses, strips + losses, gains, rows, &gained, &bounds.gain);
-  state->value = parent ? parent->value + scale->sum->weights[latest(step)] + lost - gained : scale->sum->constant;
+  state->value = value + lost - gained;
   step->cost += (uint32_t)((losses + gains) / 64);
   if (scale->sum->blocks.count) blocks = blocks_floor(scale->sum, step, &blocks_now), step->batch = false;
   bounds.slack = limit - blocks - state->value;

@@ -29,7 +29,7 @@ static void add_count(Worker *worker, Frame *frame, const Big *count, uint32_t w
 
 static Fingerprint residue_at(Worker *worker, size_t depth, uint64_t *spent) {
   uint32_t cost = 2;
-  Fingerprint key = worker->search->job.machine->ops->residue(worker->walker, depth, &cost);
+  Fingerprint key = worker->search->job.machine->ops->residue(worker->walker, depth, false, &cost);
   *spent += cost;
   worker->work += cost;
   worker->built = MIN(worker->built, depth + 1);

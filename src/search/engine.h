@@ -42,13 +42,15 @@ typedef struct Frame {
   double child_cost;       /* a running mean over the subsets that were at this depth */
   double share;            /* of the tree, if siblings were equal; 0 once the subset belongs to one shard */
   uint64_t path_hash;
-  /* For counting: */
+  /* For counting, and in part for recalling: */
   uint64_t small, saved; /* solutions not yet in `big`; the worker's saved work on entry */
   Big big;
   uint32_t width;
   bool whole, keyed; /* this worker counts all of the subset; `key` is known */
   bool promising;    /* a child was large, so the others are worth looking up */
   Fingerprint key;
+  size_t first_part;
+  Bits chosen[SET_WORD_LIMIT];
 } Frame;
 
 typedef struct Worker {
@@ -63,7 +65,9 @@ typedef struct Worker {
   double started, reported;
   Effort effort;
   bool leader;
-  /* For counting: */
+  struct Recall *recall;
+  size_t keeping; /* frames that are `keyed`, in a listing */
+  /* For counting, and in part for recalling: */
   uint64_t saved, spent_looking, spent_keeping, popped;
   Big total, scratch;
   TrieRegion region;

@@ -35,19 +35,25 @@ typedef struct MachineOps {
   /* Builds the state at `depth` from the one above it, and forgets those below. At depth 0 the choice is the round.
    * The result depends only on the path and on `bound`. False if the subset has no solutions. */
   bool (*enter)(Walker *walker, size_t depth, uint32_t choice, int64_t bound, Subset *subset);
-  /* Equal for subsets with equally many solutions. Adds its effort to `cost`. */
-  Fingerprint (*residue)(Walker *walker, size_t depth, uint32_t *cost);
+  /* Equal for subsets with equally many solutions; or, if `exact`, for those whose children add the same symbols in the
+   * same order. Adds its effort to `cost`. */
+  Fingerprint (*residue)(Walker *walker, size_t depth, bool exact, uint32_t *cost);
   /* These two give the ready solutions of the subset that was entered last. A word lasts until the next call. */
   Word (*word)(Walker *walker, uint32_t index);
   void (*spell)(Walker *walker, const Spelling *spelling, Text *out);
   /* Moves to the next round that may have solutions, starting from NONE. */
   bool (*next_round)(Machine *machine, uint32_t *round);
+  /* If there are `set_words`: writes the latest subset's own set; and, unless `ready` is NULL, its ready solutions. */
+  void (*sets)(Walker *walker, Bits *own, Bits *ready);
 } MachineOps;
+
+enum { SET_WORD_LIMIT = 4 };
 
 struct Machine {
   const MachineOps *ops;
-  bool interned; /* residues cost nothing and nearly always repeat */
-  bool partial;  /* set by a search that sees only part of a round */
+  uint32_t symbols, set_words; /* both 0, unless solutions are bit sets within SET_WORD_LIMIT */
+  bool interned;               /* residues cost nothing and nearly always repeat */
+  bool partial;                /* set by a search that sees only part of a round */
 };
 
 struct Dfa;

@@ -23,6 +23,8 @@ static Walker *new_walker(const Machine *machine, Scope *scope) {
                         .finish = bits_new(scope, words),
                         .filtered = bits_new(scope, words),
                         .scratch = bits_new(scope, words),
+                        .open = bits_new(scope, words),
+                        .before = bits_new(scope, words),
                         .path = NEW(scope, uint32_t, symbols),
                         .word = NEW(scope, uint32_t, symbols),
 
@@ -81,6 +83,18 @@ Word set_walker_word(Walker *handle, uint32_t index) {
   return (Word){walker->word, bits_list(walker->scratch, words, walker->word)};
 }
 
+static void write_sets(Walker *handle, Bits *own, Bits *ready) {
+  const SetWalker *walker = (SetWalker *)handle;
+  const Bits *mirror = walker->machine->product.mirror;
+  size_t words = walker->step.words;
+  for (size_t w = 0; w < words; w++) own[w] = walker->chosen[w] ^ (mirror ? mirror[w] : 0);
+  if (!ready) return;
+  if (walker->accepted) ready = mempcpy(ready, own, words * sizeof *own);
+  EACH_BIT(symbol, walker->finish, words) {
+    for (size_t w = 0; w < words; w++) *ready++ = own[w] ^ (w == symbol / 64 ? bit_of(symbol) : 0);
+  }
+}
+
 static const Fingerprint *tints_of(SetWalker *walker) {
   const Product *product = &walker->machine->product;
   if (walker->tints) return walker->tints;
@@ -95,13 +109,13 @@ static const Fingerprint *tints_of(SetWalker *walker) {
 }
 
 /* Open symbols that no leaf names are interchangeable if their tints are equal, so only their number counts. */
-static Fingerprint residue_of(Walker *handle, size_t depth, uint32_t *cost) {
+static Fingerprint residue_of(Walker *handle, size_t depth, bool exact, uint32_t *cost) {
   SetWalker *walker = (SetWalker *)handle;
   const Product *product = &walker->machine->product;
   SetLevel *level = &walker->levels.at[depth];
   Step *step = &walker->step;
   size_t words = step->words;
-  shorten_path(walker, depth);
+  climb(walker, depth, words);
   level_seek(level, 0);
   walker->stack.top = level->mark;
   step->open = level->open;
@@ -116,6 +130,13 @@ static Fingerprint residue_of(Walker *handle, size_t depth, uint32_t *cost) {
           bits_or(residue.named, level->open, words);
     fingerprint_mix(&residue.print, i);
   }
+  *cost += step->cost;
+  if (exact) {
+    fingerprint_add(&residue.print, fingerprint_of(level->open, words * sizeof(Bits)));
+    fingerprint_mix(&residue.print,
+                    hash_bytes(level->order, level->choices * level->run * sizeof *level->order) + step->round);
+    return residue.print;
+  }
   bits_and(residue.named, level->open, words);
   fingerprint_add(&residue.print, fingerprint_of(residue.named, words * sizeof(Bits)));
   fingerprint_mix(&residue.print, level->settled);
@@ -124,7 +145,7 @@ static Fingerprint residue_of(Walker *handle, size_t depth, uint32_t *cost) {
   for (size_t w = 0; w < words; w++)
     for (Bits left = level->open[w] & ~residue.named[w]; left; left &= left - 1, unnamed++)
       fingerprint_add(&residue.print, tints[w * 64 + lowest(left)]);
-  *cost += step->cost + (uint32_t)(unnamed / 64);
+  *cost += (uint32_t)(unnamed / 64);
   return residue.print;
 }
 
@@ -146,10 +167,18 @@ Machine *set_machine(Scope *scope, Product product, bool by_size) {
   const SetKernels *kernels = PICK_KERNEL(set_kernels);
   size_t words = words_for(product.symbols);
   self->ops = (MachineOps){
-      new_walker, kernels->enter[words <= 2 ? words : 0], residue_of, set_walker_word, kernels->spell, next_round};
+      new_walker, kernels->enter[words <= 2 ? words : 0], residue_of, set_walker_word, kernels->spell, next_round,
+      write_sets};
+  if (words <= SET_WORD_LIMIT) self->machine = (Machine){.symbols = product.symbols, .set_words = (uint32_t)words};
   self->machine.ops = &self->ops;
   self->product = by_size ? product_with(scope, product, size_leaf(scope, NONE, &self->cut)) : product;
   self->by_size = by_size;
-  for (size_t i = 0; i < product.count; i++) self->confirms |= product.factors[i].leaf->ops->confirm != NULL;
+  product = self->product;
+  self->runs = !(product.off & RULE_RUNS);
+  for (size_t i = 0; i < product.count; i++) {
+    self->confirms |= product.factors[i].leaf->ops->confirm != NULL;
+    self->filters |= product.factors[i].filter;
+    self->runs &= !product.factors[i].leaf->ops->one_at_a_time;
+  }
   return &self->machine;
 }

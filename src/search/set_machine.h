@@ -36,16 +36,29 @@ typedef struct SetMachine {
   Machine machine;
   MachineOps ops;
   Product product;
-  bool by_size, confirms;
+  bool by_size, confirms, filters, runs;
   _Atomic bool cut;
 } SetMachine;
+
+/* With more words than this, all levels share one set of open symbols, and each keeps only the words that it changed.
+ */
+enum { COPIED_WORDS = 8 };
+
+typedef struct OldWord {
+  size_t word;
+  Bits was;
+} OldWord;
 
 typedef struct SetLevel {
   StackMark mark; /* after this level's states */
   Bits *open;     /* less the first `removed` symbols of the order */
   void **states;
   uint32_t *order, removed;
-  uint32_t settled; /* ready solutions that the open symbols no longer show */
+  uint32_t choices, run; /* each child takes `run` symbols of the order */
+  uint32_t length;       /* of the path */
+  uint32_t settled;      /* ready solutions that the open symbols no longer show */
+  uint32_t changes;
+  const OldWord *changed;
 } SetLevel;
 
 typedef struct SetWalker {
@@ -56,6 +69,8 @@ typedef struct SetWalker {
   void **locals;
   Step step;
   Bits *chosen, *finish, *filtered, *scratch;
+  Bits *open, *before; /* if levels share their open symbols: those of level `deepest`, and room for a copy */
+  size_t deepest;
   uint32_t *path, *word, *finishing;
   bool accepted; /* the chosen set is itself a solution */
   bool listed;   /* `finishing` is up to date */
@@ -84,8 +99,15 @@ INLINE void level_seek(SetLevel *level, uint32_t removed) {
     bits_add(level->open, level->order[level->removed - 1] & ORDER_SYMBOL);
 }
 
-INLINE void shorten_path(SetWalker *walker, size_t length) {
-  while (walker->step.path.length > length) bits_drop(walker->chosen, walker->path[--walker->step.path.length]);
+/* Returns to a level, and forgets those below it. */
+INLINE void climb(SetWalker *walker, size_t depth, size_t words) {
+  for (; words > COPIED_WORDS && walker->deepest > depth; walker->deepest--) {
+    SetLevel *level = &walker->levels.at[walker->deepest];
+    level_seek(level, 0);
+    for (size_t i = 0; i < level->changes; i++) walker->open[level->changed[i].word] = level->changed[i].was;
+  }
+  for (size_t length = walker->levels.at[depth].length; walker->step.path.length > length;)
+    bits_drop(walker->chosen, walker->path[--walker->step.path.length]);
 }
 
 #endif

@@ -107,7 +107,8 @@ static bool enter(Walker *walker, size_t depth, uint32_t choice, int64_t bound, 
   return true;
 }
 
-static Fingerprint residue(Walker *walker, size_t depth, uint32_t *cost) {
+static Fingerprint residue(Walker *walker, size_t depth, bool exact, uint32_t *cost) {
+  (void)exact;
   *cost += 1;
   uintptr_t address = (uintptr_t)walker->levels.at[depth].state;
   return (Fingerprint){hash_bytes(&address, sizeof address), address};
@@ -228,7 +229,7 @@ static bool next_round(Machine *machine, uint32_t *round) {
          dfa_alive(dfa, dfa_intersect(dfa, self->start, dfa_lengths(dfa, (Range){*round, UNBOUNDED})));
 }
 
-static const MachineOps word_ops = {new_walker, enter, residue, word, spell, next_round};
+static const MachineOps word_ops = {new_walker, enter, residue, word, spell, next_round, NULL};
 
 Machine *word_machine(Scope *scope, Dfa *dfa, State *start, bool by_length) {
   WordMachine *self = NEW(scope, WordMachine, 1);

@@ -1,7 +1,7 @@
 /* One worker's depth-first search of a segment, and how it shares what is left. */
 #include "base/bits.h"
 #include "base/ratio.h"
-#include "search/engine.h"
+#include "search/recall.h"
 
 /* Work is counted in steps of the cheapest kind, and 64 bytes of output count as one. */
 enum { POLL_WORK = 128, FIRST_POLL_WORK = 24, GRAIN = 4096, STEAL_WORK = 256, PIECES_PER_SHARD = 256 };
@@ -168,36 +168,55 @@ static void poll_search(Worker *worker) {
   else if (search->threads > 1) share_work(worker);
 }
 
-/* Returns false if the worker must not go on with this segment. */
-INLINE bool take_solutions(Worker *worker, uint32_t ready, const Goal goal) {
+/* Each of these returns false if the worker must not go on with this segment. */
+INLINE bool visit_subset(Worker *worker, const Subset *subset) {
   Search *search = worker->search;
-  const MachineOps *ops = search->job.machine->ops;
-  for (uint32_t i = 0; goal == VISITING && i < ready; i++, worker->work++) {
-    if (search->visitor.visit(search->visitor.context, worker->local, ops->word(worker->walker, i))) continue;
+  if (subset->choices) push_frame(worker, subset);
+  for (uint32_t i = 0; i < subset->ready; i++, worker->work++) {
+    if (search->visitor.visit(search->visitor.context, worker->local,
+                              search->job.machine->ops->word(worker->walker, i)))
+      continue;
     search_halt(search, STOP);
     return false;
   }
-  if (goal == VISITING) return true;
+  return true;
+}
+
+INLINE void write_ready(Worker *worker, uint32_t ready) {
+  const MachineOps *ops = worker->search->job.machine->ops;
+  const Writer *writer = &worker->search->writer;
   Segment *segment = worker->segment;
-  size_t before = segment->output.size;
-  const Writer *writer = &search->writer;
   if (writer->spelling) ops->spell(worker->walker, writer->spelling, &segment->output);
   else
     for (uint32_t i = 0; i < ready; i++)
       writer->write(writer->context, worker->local, ops->word(worker->walker, i), &segment->output);
   segment->count += ready;
+  if (worker->keeping) recall_record(worker, ready);
+}
+
+INLINE bool list_subset(Worker *worker, const Subset *subset, bool recalling) {
+  Segment *segment = worker->segment;
+  size_t before = segment->output.size;
+  if (subset->ready) write_ready(worker, subset->ready);
+  const RecalledTree *tree = recalling && subset->choices && recall_looks(worker) ? recall_enter(worker) : NULL;
+  if (tree) recall_write(worker, tree), segment->count += tree->solutions;
+  else if (subset->choices) push_frame(worker, subset);
   worker->work += (segment->output.size - before) / 64;
-  return segment->output.size < search->segment_bytes && segment->count < worker->limit;
+  if (segment->output.size < worker->search->segment_bytes && segment->count < worker->limit) return true;
+  park(worker);
+  return false;
 }
 
 INLINE void descend(Worker *worker, size_t floor, const Goal goal) {
-  bool sharded = worker->search->job.shards > 1;
+  const Job *job = &worker->search->job;
+  bool sharded = job->shards > 1, recalling = job->machine->set_words && !(job->crew->off & RULE_RECALL);
   for (;;) {
     if (worker->work >= worker->next_poll) poll_search(worker);
     Frame *frame = &worker->frames.at[worker->top];
     if (frame->branch.next >= frame->branch.end) {
       if (worker->top == floor) return;
       if (goal == COUNTING) count_leave(worker);
+      if (goal == LISTING && frame->keyed) recall_leave(worker);
       if (goal == LISTING && frame->branch.next > frame->first)
         frame->child_cost +=
             ((double)(worker->work - frame->entered) / (frame->branch.next - frame->first) - frame->child_cost) / 4;
@@ -212,10 +231,7 @@ INLINE void descend(Worker *worker, size_t floor, const Goal goal) {
       else count_add(worker, &worker->frames.at[worker->top], (uint64_t)subset.ready * subset.width);
       continue;
     }
-    if (subset.choices) push_frame(worker, &subset);
-    if (!subset.ready || take_solutions(worker, subset.ready, goal)) continue;
-    if (goal == LISTING) park(worker);
-    return;
+    if (!(goal == LISTING ? list_subset(worker, &subset, recalling) : visit_subset(worker, &subset))) return;
   }
 }
 
@@ -262,5 +278,6 @@ void worker_run(Worker *worker, Segment *segment) {
   worker_descend(worker, 0);
   if (search->goal == COUNTING)
     big_add_times(&worker->scope, &worker->total, count_settle(worker, worker->frames.at), 1);
+  recall_abandon(worker);
   worker->segment = NULL;
 }
