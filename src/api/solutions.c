@@ -1,5 +1,6 @@
 /* The calls that give solutions: listing, cursors, samples and picks. */
 #include "api/api.h"
+#include "plan/pick.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

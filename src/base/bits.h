@@ -81,7 +81,8 @@ INLINE size_t bits_next_difference(const Bits *a, const Bits *b, size_t from, si
 static inline void bits_add_range(Bits *set, size_t from, size_t to) {
   while (from < to) {
     size_t run = MIN(to - from, 64 - from % 64);
-    set[from / 64] |= ~(Bits)0 >> (64 - run) << (from % 64);
+    if (run == 64) memset(set + from / 64, 0xff, (run = (to - from) / 64 * 64) / 8);
+    else set[from / 64] |= ~(Bits)0 >> (64 - run) << (from % 64);
     from += run;
   }
 }

@@ -78,6 +78,7 @@ void family_add_bits(Family *family, const Bits *members) {
 
 void family_add_row(Family *family, const Family *from, size_t row) {
   if (from->dense) family_add_bits(family, family_bits(from, row));
+  else if (from->ranged && family->dense) family_mark(from, row, add_dense(family, 1));
   else family_add(family, family_list(from, row));
 }
 
@@ -92,14 +93,18 @@ void family_mark(const Family *family, size_t row, Bits *set) {
     return;
   }
   Word list = family_list(family, row);
-  for (size_t i = 0; i < list.length; i++) bits_add(set, list.at[i]);
+  if (family->ranged)
+    for (size_t i = 0; i < list.length; i += 2) bits_add_range(set, list.at[i], range_end(family, list, i));
+  else
+    for (size_t i = 0; i < list.length; i++) bits_add(set, list.at[i]);
 }
 
 bool family_meets(const Family *family, size_t row, const Bits *set) {
   if (family->dense) return bits_meet(family_bits(family, row), set, family->words);
   Word list = family_list(family, row);
-  for (size_t i = 0; i < list.length; i++)
-    if (bits_has(set, list.at[i])) return true;
+  for (size_t i = 0; i < list.length; i += 1U + family->ranged)
+    for (uint32_t s = list.at[i]; s < (family->ranged ? range_end(family, list, i) : list.at[i] + 1); s++)
+      if (bits_has(set, s)) return true;
   return false;
 }
 
@@ -124,6 +129,7 @@ static void transpose_block(Bits block[64]) {
 static void transpose_dense(const Family *from, Family *to) {
   for (size_t first = 0; first < from->count; first += 64)
     for (size_t word = 0; word * 64 < from->symbols; word++) {
+      if (word % 1024 == 0 && from->bits.count >> 20) scope_poll(to->scope);
       Bits block[64] = {0};
       for (size_t i = 0; i < 64 && first + i < from->count; i++) block[i] = family_bits(from, first + i)[word];
       transpose_block(block);
@@ -191,6 +197,8 @@ static void drop_last(Family *family) {
 
 Family *family_distinct(Scope *scope, const Family *family, const Bits *kept, bool dense, uint32_t *merged) {
   Family *result = family_new(scope, family->symbols, dense);
+  result->ranged = family->ranged;
+  if (family->ranged && kept) family = family_cut_ranges(scope, family, kept), kept = NULL;
   size_t size = 4;
   while (size < 2 * family->count) size *= 2;
   uint32_t *slots = memset(scope_resize(scope, NULL, size, sizeof *slots), 0xff, size * sizeof *slots);

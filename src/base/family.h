@@ -9,6 +9,7 @@ typedef struct Family {
   uint32_t symbols;
   size_t words, count;
   bool dense;
+  bool ranged;          /* sparse, but a list has the bounds at which its row begins and ceases to have symbols */
   ARRAY(Bits) bits;     /* dense: `words` for each row */
   Numbers members;      /* sparse: all rows, one after another */
   ARRAY(size_t) starts; /* sparse: where each row begins, and where the last one ends */
@@ -37,7 +38,7 @@ static inline Word family_list(const Family *sparse, size_t row) {
   return (Word){sparse->members.at + starts[row], starts[row + 1] - starts[row]};
 }
 
-/* A row of either kind of family. `scratch` has room for all symbols. */
+/* A row of a family that is not ranged. `scratch` has room for all symbols. */
 Word family_row(const Family *family, size_t row, uint32_t *scratch);
 /* Adds the row's members to `set`. */
 void family_mark(const Family *family, size_t row, Bits *set);
@@ -52,6 +53,19 @@ Family *family_distinct(Scope *scope, const Family *family, const Bits *kept, bo
 Family *family_by_neighbourhood(Scope *scope, const Family *family);
 /* The distinct rows, in dictionary order. */
 Family *family_sorted(Scope *scope, const Family *family);
+
+/* Ranged families take rows from their like, and give them to dense ones. They can be marked, met and made distinct. */
+Family *family_of_ranges(Scope *scope, uint32_t symbols);
+/* Adds a bound to the last row. Bounds come in increasing order, and two equal ones cancel. */
+void family_add_bound(Family *ranged, uint32_t symbol);
+/* The end of the range that begins at bound `i`. */
+static inline uint32_t range_end(const Family *ranged, Word bounds, size_t i) {
+  return i + 1 < bounds.length ? bounds.at[i + 1] : ranged->symbols;
+}
+/* Rows with the same `kept` symbols, and bounds only at those. */
+Family *family_cut_ranges(Scope *scope, const Family *ranged, const Bits *kept);
+/* Adds the rows to a dense family, but for most of those that include another. */
+void family_add_least(Family *family, const Family *ranged);
 
 /* For `qsort`: of uint32_t, and of Word in dictionary order. */
 int compare_numbers(const void *a, const void *b);

@@ -34,9 +34,11 @@ static void take_positive(Elimination *self, const Bits *rejecting) {
 static void take_examples(Elimination *self, const Statement *statement, bool positive) {
   const Examples *examples = self->vocabulary->examples;
   const Coverage *coverage = encoding_coverage(self->constraints->encoding, true);
+  Bits *rejecting = bits_new(self->constraints->scope, coverage->rows->words);
   EACH_BIT(r, examples->used, words_for(examples->rows)) {
     if (bits_has(examples->positive, r) != positive || (statement->rows && !bits_has(statement->rows, r))) continue;
-    const Bits *rejecting = family_bits(coverage->rows, coverage->row_of[r]);
+    bits_clear(rejecting, coverage->rows->words);
+    family_mark(coverage->rows, coverage->row_of[r], rejecting);
     if (positive) take_positive(self, rejecting);
     else eliminate_by_negative(next_scope(self), self->vocabulary, &self->space, rejecting);
   }

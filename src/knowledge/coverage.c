@@ -60,3 +60,20 @@ Family *rejecting_selectors(Scope *scope, const Vocabulary *vocabulary, bool len
   }
   return rows;
 }
+
+Family *rejecting_ranges(Scope *scope, const Vocabulary *vocabulary, bool lenient, const Bits *rows) {
+  const Examples *examples = vocabulary->examples;
+  Family *ranged = family_of_ranges(scope, vocabulary->count);
+  for (size_t r = 0; r < examples->rows; r++) {
+    if (r % 1024 == 0) scope_poll(scope);
+    if (rows && !bits_has(rows, r)) continue;
+    Reading reading = !lenient ? EXACTLY : bits_has(examples->positive, r) ? IN_FAVOUR : AGAINST;
+    family_add(ranged, (Word){0});
+    for (uint32_t f = 0; f < examples->features.count; f++) {
+      const Feature *feature = &examples->features.at[f];
+      if (vocabulary->first[f] < vocabulary->first[f + 1])
+        add_rejecting(vocabulary, f, cell_span(feature, value_at(feature, r), reading), ranged);
+    }
+  }
+  return ranged;
+}

@@ -116,8 +116,12 @@ typedef enum Reading { EXACTLY, IN_FAVOUR, AGAINST } Reading;
 Span cell_span(const Feature *feature, uint32_t value, Reading reading);
 /* Marks the feature's selectors that reject the span: >= is judged by `high`, and < by `low`. */
 void mark_rejecting(const Vocabulary *vocabulary, uint32_t feature, Span span, Bits *out);
+/* The same, as ranges of the last row of a ranged family. */
+void add_rejecting(const Vocabulary *vocabulary, uint32_t feature, Span span, Family *ranged);
 /* For each row, the selectors that reject it. With `lenient`, tolerance is used to get each row right. */
 Family *rejecting_selectors(Scope *scope, const Vocabulary *vocabulary, bool lenient);
+/* The same as ranges, for these rows; or for all, if that is NULL. */
+Family *rejecting_ranges(Scope *scope, const Vocabulary *vocabulary, bool lenient, const Bits *rows);
 
 /* What a typed selector comes to. Each term is one way to satisfy it, so `[f != v]` may have several, a selector
  * that every value satisfies has an empty one, and one that none can has none. Rows are over the vocabulary. */

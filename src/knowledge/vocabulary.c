@@ -166,19 +166,35 @@ void mark_implied(const Vocabulary *vocabulary, Word term, Bits *out) {
   }
 }
 
-void mark_rejecting(const Vocabulary *vocabulary, uint32_t feature, Span span, Bits *out) {
+/* Marks the range in `out`; or, if that is NULL, adds it to the last of the `rows`. */
+static void reject(uint32_t from, uint32_t to, Bits *out, Family *rows) {
+  if (out) bits_add_range(out, from, to);
+  else if (from < to) family_add_bound(rows, from), family_add_bound(rows, to);
+}
+
+static void find_rejecting(const Vocabulary *vocabulary, uint32_t f, Span span, Bits *out, Family *rows) {
+  const Feature *feature = &vocabulary->examples->features.at[f];
+  uint32_t first = vocabulary->first[f], end = vocabulary->first[f + 1];
   if (span.high == NONE) {
-    bits_add_range(out, vocabulary->first[feature], vocabulary->first[feature + 1]);
-  } else if (vocabulary->examples->features.at[feature].ordered) {
-    mark_values(vocabulary, feature, AT_LEAST, span.high + 1, NONE, out);
-    mark_values(vocabulary, feature, BELOW, 0, span.low + 1, out);
+    reject(first, end, out, rows);
+  } else if (feature->ordered) { /* the high >= selectors stand just before the low < ones */
+    reject(vocabulary_seek(vocabulary, f, AT_LEAST, span.high + 1), vocabulary_seek(vocabulary, f, BELOW, span.low + 1),
+           out, rows);
   } else {
-    uint32_t values = vocabulary->examples->features.at[feature].values;
-    mark_values(vocabulary, feature, IS, 0, span.low, out);
-    mark_values(vocabulary, feature, IS, span.low + 1, values, out);
-    mark_values(vocabulary, feature, IS_NOT, span.low, span.low + 1, out);
-    for (uint32_t s = vocabulary_seek(vocabulary, feature, IS, values);
-         s < vocabulary_seek(vocabulary, feature, IS_NOT, 0); s++)
-      if (!selector_admits(&vocabulary->at[s], (uint32_t)span.low)) bits_add(out, s);
+    uint32_t groups = vocabulary_seek(vocabulary, f, IS, feature->values);
+    reject(first, vocabulary_seek(vocabulary, f, IS, span.low), out, rows);
+    reject(vocabulary_seek(vocabulary, f, IS, span.low + 1), groups, out, rows);
+    for (uint32_t s = groups; s < end && vocabulary->at[s].comparison == IS; s++)
+      if (!selector_admits(&vocabulary->at[s], (uint32_t)span.low)) reject(s, s + 1, out, rows);
+    reject(vocabulary_seek(vocabulary, f, IS_NOT, span.low), vocabulary_seek(vocabulary, f, IS_NOT, span.low + 1), out,
+           rows);
   }
+}
+
+void mark_rejecting(const Vocabulary *vocabulary, uint32_t feature, Span span, Bits *out) {
+  find_rejecting(vocabulary, feature, span, out, NULL);
+}
+
+void add_rejecting(const Vocabulary *vocabulary, uint32_t feature, Span span, Family *ranged) {
+  find_rejecting(vocabulary, feature, span, NULL, ranged);
 }

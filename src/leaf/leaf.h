@@ -40,7 +40,8 @@ typedef struct Step {
   uint32_t room; /* no solution below has more further symbols than this */
   const int64_t *price; /* if set, the further symbols cost at most `slack` at these prices */
   int64_t slack;
-  uint32_t cost;                     /* of the step, in steps of the cheapest kind */
+  const int64_t *changes; /* if set, only the finishing symbol that adds least to the sum to minimise is of use */
+  uint32_t cost;          /* of the step, in steps of the cheapest kind */
   int64_t floors[FRONT_WIDTH_LIMIT]; /* lower bounds on the sums of a Pareto preference */
 } Step;
 

@@ -1,4 +1,4 @@
-#include "leaf/sum.h"
+#include "leaf/sweep.h"
 
 #include "base/ratio.h"
 
@@ -15,6 +15,7 @@ Sum *sum_new(Scope *scope, uint32_t symbols, bool dense) {
 
 void sum_add_row(Sum *sum, const Family *from, size_t row, int64_t weight) {
   if (!weight) return;
+  if (from->ranged && !sum->rows->count) sum->rows = family_of_ranges(sum->scope, sum->symbols);
   family_add_row(sum->rows, from, row);
   PUSH(sum->scope, sum->row_weights, weight);
 }
@@ -88,8 +89,9 @@ static void add_strips(Scope *scope, Strips *strips, const int64_t *weights, siz
 
 const Scale *scale_new(Scope *scope, const Sum *sum, const Bits *open) {
   Scale *scale = NEW(scope, Scale, 1);
-  *scale = (Scale){
-      .sum = sum, .covers = family_transpose(scope, sum->rows, true), .lightest = INT64_MAX, .heaviest = INT64_MIN};
+  *scale = (Scale){.sum = sum, .lightest = INT64_MAX, .heaviest = INT64_MIN};
+  if (sum->rows->ranged) sweep_prepare(scope, scale);
+  else scale->covers = family_transpose(scope, sum->rows, true);
   EACH_BIT(s, open, words_for(sum->symbols)) {
     scale->lightest = MIN(scale->lightest, sum->weights[s]);
     scale->heaviest = MAX(scale->heaviest, sum->weights[s]);
@@ -135,10 +137,13 @@ int64_t blocks_floor(const Sum *sum, const Step *step, int64_t *now) {
   return floor;
 }
 
-static void *make_candidates(const Leaf *leaf, Scope *scope) {
+static void *make_scratch(const Leaf *leaf, Scope *scope) {
   const Scale *scale = ((const SumLeaf *)leaf)->scale;
-  size_t candidates = 2 * (size_t)scale->sum->symbols * sizeof(Candidate);
-  return scope_resize(scope, NULL, candidates + scale->covers->words * sizeof(Bits), 1);
+  size_t symbols = scale->sum->symbols, swept = scale->sweep ? symbols : 0;
+  SumScratch scratch = {scope_resize(scope, NULL, 2 * symbols, sizeof(Candidate)),
+                        bits_new(scope, scale->covers->words), bits_new(scope, scale->covers->words),
+                        NEW(scope, int64_t, swept), NEW(scope, int64_t, swept)};
+  return scope_copy(scope, &scratch, sizeof scratch);
 }
 
 static void sum_residue(const Leaf *leaf, void *local, const void *argument, Step *step, Residue *residue) {
@@ -155,9 +160,8 @@ static void sum_residue(const Leaf *leaf, void *local, const void *argument, Ste
 static Leaf *make_leaf(Scope *scope, SumLeaf settings, const char *role) {
   const Sum *sum = settings.scale->sum;
   LeafOps *ops = NEW(scope, LeafOps, 1);
-  *ops = (LeafOps){.local = make_candidates,
-                   .step = settings.scale->kernels->step,
-                   .residue = sum->blocks.count ? NULL : sum_residue};
+  *ops = (LeafOps){
+      .local = make_scratch, .step = settings.scale->kernels->step, .residue = sum->blocks.count ? NULL : sum_residue};
   settings.leaf =
       leaf_make(scope, ops, sum->rows->count ? ORDER_ROW_SUMS : ORDER_LINEAR, "%s: %zu rows fused into %zu strips",
                 role, sum->rows->count, settings.scale->losses + settings.scale->gains);
@@ -169,8 +173,9 @@ const Leaf *limit_leaf(Scope *scope, const Scale *scale, int64_t limit) {
   return make_leaf(scope, (SumLeaf){.scale = scale, .limit = limit, .index = NONE}, "limit on a sum");
 }
 
-const Leaf *incumbent_leaf(Scope *scope, const Scale *scale) {
-  return make_leaf(scope, (SumLeaf){.scale = scale, .moving = true, .index = NONE}, "sum to minimise");
+const Leaf *incumbent_leaf(Scope *scope, const Scale *scale, bool greedy) {
+  return make_leaf(scope, (SumLeaf){.scale = scale, .moving = true, .greedy = greedy, .index = NONE},
+                   "sum to minimise");
 }
 
 const Leaf *floor_leaf(Scope *scope, const Scale *scale, size_t index, int order) {

@@ -39,8 +39,9 @@ typedef struct Strip {
 /* A sum laid out for searching: weighing a bit set of rows takes a population count for each strip. */
 typedef struct Scale {
   const Sum *sum;
-  const Family *covers; /* for each symbol, the rows that it hits */
-  Strip *strips;        /* the losses, then the gains */
+  const Family *covers;      /* for each symbol, the rows that it hits; with a sweep, for only some symbols */
+  const struct Sweep *sweep; /* if the rows are ranged */
+  Strip *strips;             /* the losses, then the gains */
   size_t losses, gains;
   int64_t lightest, heaviest;
   const struct SumKernels *kernels;
@@ -54,8 +55,8 @@ int64_t blocks_floor(const Sum *sum, const Step *step, int64_t *now);
 
 /* The sum is at most `limit`. */
 const Leaf *limit_leaf(Scope *scope, const Scale *scale, int64_t limit);
-/* The sum is at most the step's bound. */
-const Leaf *incumbent_leaf(Scope *scope, const Scale *scale);
+/* The sum is at most the step's bound. If `greedy`, a subset keeps only the child that lowers the sum most. */
+const Leaf *incumbent_leaf(Scope *scope, const Scale *scale, bool greedy);
 /* Rejects nothing, and writes a lower bound on the sum to `floors[index]`. */
 const Leaf *floor_leaf(Scope *scope, const Scale *scale, size_t index, int order);
 
@@ -63,7 +64,8 @@ typedef struct SumLeaf {
   Leaf leaf;
   const Scale *scale;
   int64_t limit;
-  bool moving;  /* the limit is the step's bound */
+  bool moving; /* the limit is the step's bound */
+  bool greedy;
   size_t index; /* in `floors`, or NONE */
 } SumLeaf;
 
@@ -80,6 +82,12 @@ typedef struct Candidate {
   int64_t loss;   /* the part of that which no other symbol can save it */
   uint32_t symbol;
 } Candidate;
+
+typedef struct SumScratch {
+  Candidate *candidates; /* with room for twice the symbols */
+  Bits *rows, *cover;
+  int64_t *losses, *gains; /* for a sweep; `losses` ends up as what each open symbol adds to the sum */
+} SumScratch;
 
 typedef struct SumKernels {
   bool (*step)(const Leaf *, void *, void **, Step *);

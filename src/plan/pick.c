@@ -1,7 +1,9 @@
-/* Picking words that are pairwise far apart. The picked words form a trie, which is searched for one too near, a branch
+/* Picking by edits or by items. The picked words form a trie, which is searched for one too near, a branch
  * being left once it has used up the distance. Neighbours in a listing are mostly near the same word, so the latest
  * words that were too near are tried first. */
-#include "plan/tasks.h"
+#include "plan/pick.h"
+
+#include <string.h>
 
 enum { RECENT = 4 };
 
@@ -17,6 +19,7 @@ typedef struct {
 struct Picker {
   Scope *scope;
   kii_metric metric;
+  HammingPicker *hamming;
   uint32_t distance;
   ARRAY(TrieNode) nodes;
   ARRAY(Word) words;
@@ -28,6 +31,7 @@ struct Picker {
 Picker *picker_new(Scope *scope, kii_metric metric, uint32_t distance) {
   Picker *picker = NEW(scope, Picker, 1);
   *picker = (Picker){.scope = scope, .metric = metric, .distance = distance};
+  if (metric == KII_HAMMING) picker->hamming = hamming_picker_new(scope, distance);
   PUSH(scope, picker->nodes, {0});
   return picker;
 }
@@ -49,9 +53,9 @@ static inline uint32_t advance(Picker *picker, Word word, size_t depth, uint32_t
     return least;
   }
   uint32_t cost = from[0], passed = from[1];
-  for (; picker->metric == KII_ITEMS && passed < word.length && word.at[passed] < symbol; passed++) cost++;
+  for (; passed < word.length && word.at[passed] < symbol; passed++) cost++;
   bool same = passed < word.length && word.at[passed] == symbol;
-  to[1] = passed + (picker->metric == KII_ITEMS ? same : passed < word.length);
+  to[1] = passed + same;
   return to[0] = cost + !same;
 }
 
@@ -62,11 +66,6 @@ static bool ends_too_near(const Picker *picker, Word word, size_t depth) {
 }
 
 static bool is_near(Picker *picker, Word word, Word picked) {
-  if (picker->metric == KII_HAMMING && word.length == picked.length) {
-    uint32_t differences = 0;
-    for (size_t i = 0; i < word.length; i++) differences += word.at[i] != picked.at[i];
-    return differences < picker->distance;
-  }
   for (size_t depth = 0; depth < picked.length; depth++)
     if (advance(picker, word, depth, picked.at[depth]) >= picker->distance) return false;
   return ends_too_near(picker, word, picked.length);
@@ -79,10 +78,9 @@ static uint32_t find_near(Picker *picker, Word word) {
     const TrieNode *nodes = picker->nodes.at, *node = &nodes[at.node];
     uint32_t cost = at.node ? advance(picker, word, at.depth - 1, node->symbol) : 0, same = 0;
     if (cost < picker->distance && node->word && ends_too_near(picker, word, at.depth)) return node->word;
-    bool spare = cost + (picker->metric == KII_HAMMING) < picker->distance;
     for (uint32_t child = cost < picker->distance ? node->child : 0; child; child = nodes[child].sibling) {
       if (at.depth < word.length && nodes[child].symbol == word.at[at.depth]) same = child;
-      else if (spare) PUSH(picker->scope, picker->pending, {child, at.depth + 1});
+      else PUSH(picker->scope, picker->pending, {child, at.depth + 1});
     }
     if (same) PUSH(picker->scope, picker->pending, {same, at.depth + 1});
     if (!picker->pending.count) return 0;
@@ -106,6 +104,7 @@ static uint32_t keep(Picker *picker, Word word) {
 
 bool picker_offer(Picker *picker, Word word) {
   if (picker->distance <= 1) return true;
+  if (picker->hamming) return hamming_picker_offer(picker->hamming, word);
   RESERVE(picker->scope, picker->rows, row_size(picker, word));
   for (uint32_t i = 0; i < row_size(picker, word); i++) picker->rows.at[i] = picker->metric == KII_EDIT ? i : 0;
   for (size_t i = 0; i < RECENT && picker->recent[i]; i++)

@@ -25,11 +25,6 @@ Gauges gauges_of(Scope *scope, const Plan *plan);
 Gauge gauge_of_sum(Scope *scope, const Plan *plan, const Statement *statement, const Node *addends);
 Ratio gauge_value(const Gauge *gauge, Word word);
 
-/* Keeps words that are at least a distance from all that it has kept. */
-typedef struct Picker Picker;
-Picker *picker_new(Scope *scope, kii_metric metric, uint32_t distance);
-bool picker_offer(Picker *picker, Word word);
-
 /* Calls `report` for each row of the sheet. */
 typedef void (*Classified)(void *context, kii_class verdict, const char *count);
 void classify_rows(const Plan *plan, Scope *scope, const Node *sheet, Classified report, void *context);

@@ -60,7 +60,9 @@ Segment *segment_new(Search *search, Scope *user) {
 
 void segment_recycle(Segment *segment) { SHARED(segment->stage = SPARE); }
 
-static size_t charge_for(const Segment *segment) { return MAX(segment->output.capacity, SEGMENT_CHARGE); }
+static size_t charge_for(const Segment *segment) {
+  return MAX(segment->output.capacity + segment->path.capacity * sizeof(Branch), SEGMENT_CHARGE);
+}
 
 /* The only rival for the link is a sweeper that unlinks the next segment. */
 static void link_at(Frontier *frontier, _Atomic(Segment *) *link, Segment *segment) {

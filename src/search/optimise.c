@@ -65,11 +65,11 @@ static bool lower_bound(void *context, void *local, Word word) {
   return true;
 }
 
-bool product_improve(Scope *scope, Job job, Product product, const Scale *scale, Best *best) {
+static bool improve(Scope *scope, Job job, Product product, const Scale *scale, bool greedy, Best *best) {
   Incumbent incumbent = {best->value - 1, scale, NULL};
   Scope *temporary = scope_child(scope);
   job.bound = &incumbent.bound;
-  bool complete = visit_all(temporary, job, product_with(temporary, product, incumbent_leaf(temporary, scale)),
+  bool complete = visit_all(temporary, job, product_with(temporary, product, incumbent_leaf(temporary, scale, greedy)),
                             (Visitor){own_scope, lower_bound, &incumbent});
   for (const Find *find = incumbent.finds; find; find = find->next)
     if (find->value < best->value)
@@ -80,8 +80,15 @@ bool product_improve(Scope *scope, Job job, Product product, const Scale *scale,
   return complete;
 }
 
+bool product_improve(Scope *scope, Job job, Product product, const Scale *scale, Best *best) {
+  return improve(scope, job, product, scale, false, best);
+}
+
+/* The root orders and prunes its children only once, so a greedy dive of a few dozen steps gives it a bound first. */
 bool product_minimum(Scope *scope, Crew *crew, Product product, const Scale *scale, int64_t *minimum) {
   Best best = {.value = 2 * SUM_LIMIT};
+  uint64_t dive = (uint64_t)product.symbols * (scale->sweep ? 32 : scale->losses + scale->gains + 8) / 8;
+  if (scale->gains) improve(scope, (Job){.crew = crew, .patience = 1 + dive}, product, scale, true, &best);
   product_improve(scope, job_shared((Job){.crew = crew}), product, scale, &best);
   if (crew->cluster) crew->cluster->agree(crew->cluster->user, &best.value);
   *minimum = best.value;

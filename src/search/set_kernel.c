@@ -59,7 +59,8 @@ INLINE uint32_t choose_order(SetWalker *walker, SetLevel *level, const size_t n)
   bool pivoted = step->pivot_size != NONE && !step->forced;
   uint32_t most = pivoted ? step->pivot_size : bits_count(step->open, n), count = 0;
   Bits *restrict acceptable = walker->scratch, *restrict finish = walker->finish, *restrict open = step->open;
-  step->batch &= step->path.length * most <= BATCH_SYMBOLS;
+  if (step->path.length * most > BATCH_SYMBOLS && !step->changes)
+    step->batch &= step->path.length * bits_common(finish, step->last, n) <= BATCH_SYMBOLS;
   if (!step->batch) bits_clear(step->last, n);
   if (!pivoted) bits_copy(acceptable, finish, n);
   for (size_t w = 0; w < n; w++) finish[w] &= step->last[w] & open[w], open[w] &= ~step->last[w];
@@ -70,6 +71,15 @@ INLINE uint32_t choose_order(SetWalker *walker, SetLevel *level, const size_t n)
   else count = step->order.at ? follow_order(walker, level->order, acceptable) : bits_list(open, n, level->order);
   stack_keep(&walker->stack, count * sizeof(uint32_t));
   return count;
+}
+
+static void finish_best(SetWalker *walker) {
+  const int64_t *changes = walker->step.changes;
+  uint32_t best = NONE;
+  EACH_BIT(symbol, walker->finish, walker->step.words)
+    if (best == NONE || changes[symbol] < changes[best]) best = symbol;
+  bits_clear(walker->finish, walker->step.words);
+  if (best != NONE) bits_add(walker->finish, best);
 }
 
 static void note_changes(SetWalker *walker, SetLevel *level, size_t depth) {
@@ -125,7 +135,7 @@ INLINE bool enter(SetWalker *walker, size_t depth, uint32_t choice, int64_t boun
   step->pivot_size = step->room = NONE;
   step->order.at = NULL;
   step->run.length = 0;
-  step->price = NULL;
+  step->price = step->changes = NULL;
   step->cost = 1 + (uint32_t)(n / 32);
   bool alive = step_leaves(walker, level->states, depth ? level[-1].states : NULL, n);
   if (alive) {
@@ -137,6 +147,7 @@ INLINE bool enter(SetWalker *walker, size_t depth, uint32_t choice, int64_t boun
   if (alive) {
     level->mark = walker->stack.top;
     if (machine->confirms) set_walker_confirm(walker);
+    if (step->changes) finish_best(walker);
     walker->finish_count = n > COPIED_WORDS && !bits_union(walker->finish, n) ? 0 : bits_count(walker->finish, n);
     walker->listed = false;
     subset->ready = walker->accepted + walker->finish_count;

@@ -110,17 +110,20 @@ static void give_shallowest(Worker *worker) {
   }
 }
 
+/* A thief may have to build the whole path again. */
+static uint64_t grain_of(const Worker *worker) { return GRAIN + worker->top * MIN(worker->top / 64, 64); }
+
 /* In order, the shallowest subset prints last and would stall its thief. So the worker keeps about a grain of the
  * work that comes first, and gives away all the rest, which begins right after. */
 static void keep_a_grain(Worker *worker) {
-  double kept = 0;
+  double kept = 0, grain = (double)grain_of(worker);
   for (size_t d = worker->top + 1; d--;) {
     const Frame *frame = &worker->frames.at[d];
     if (frame->branch.next >= frame->branch.end) continue;
     double seen = ((double)(worker->work - frame->entered) + kept) / MAX(frame->branch.next - frame->first, 1);
     double each = MAX(MAX(frame->child_cost, seen), 1), all = each * (frame->branch.end - frame->branch.next);
-    if (kept + all > GRAIN) {
-      cut(worker, d, MIN(frame->branch.next + (uint32_t)((GRAIN - kept) / each), frame->branch.end - 1));
+    if (kept + all > grain) {
+      cut(worker, d, MIN(frame->branch.next + (uint32_t)((grain - kept) / each), frame->branch.end - 1));
       worker->effort.steals++;
       return;
     }
@@ -134,7 +137,7 @@ static void share_work(Worker *worker) {
   Search *search = worker->search;
   if (search->ordered && worker->work >= worker->next_cut) {
     keep_a_grain(worker);
-    worker->next_cut = worker->work + 2 * (uint64_t)GRAIN;
+    worker->next_cut = worker->work + 2 * grain_of(worker);
   } else if (!search->ordered && frontier_hungry(search) &&
              (search->goal != COUNTING || worker->popped >= STEAL_WORK ||
               worker->work >= worker->next_cut + 64 * (uint64_t)GRAIN)) {

@@ -25,8 +25,16 @@ Constraints *constraints_new(Scope *scope, Encoding *encoding) {
                                .encoding = encoding,
                                .open = bits_full(scope, encoding->symbols),
                                .hit = family_new(scope, encoding->symbols, encoding->dense),
-                               .avoid = family_new(scope, encoding->symbols, false)};
+                               .avoid = family_new(scope, encoding->symbols, false),
+                               .ranged_hit = family_of_ranges(scope, encoding->symbols)};
   return constraints;
+}
+
+/* The fewer symbols are open, the more rows include one another. So this waits for as many constraints as it can. */
+static void thin_ranged_rows(Constraints *constraints) {
+  if (constraints->translating || !constraints->ranged_hit->count) return;
+  family_add_least(constraints->hit, family_cut_ranges(constraints->scope, constraints->ranged_hit, constraints->open));
+  constraints->ranged_hit = family_of_ranges(constraints->scope, constraints->encoding->symbols);
 }
 
 void constrain_by(Constraints *constraints, const Statement *statement) {
@@ -37,9 +45,12 @@ void constrain_by(Constraints *constraints, const Statement *statement) {
 
 /* Keys come last, since the other constraints cut down the search for them. */
 void constrain(Constraints *constraints, const Knowledge *knowledge) {
+  constraints->translating = true;
   for (int keys = 0; keys < 2; keys++)
     EACH_STATEMENT(statement, knowledge)
       if ((statement->body->kind == DISTINGUISH) == keys) constrain_by(constraints, statement);
+  constraints->translating = false;
+  thin_ranged_rows(constraints);
 }
 
 void constrain_sequence(Constraints *constraints, State *state, const Ranking *ranking) {
@@ -56,6 +67,7 @@ void constrain_sequence(Constraints *constraints, State *state, const Ranking *r
 static Sum *settle_heavy_parts(Constraints *constraints, const Sum *sum, int64_t slack) {
   Sum *rest = sum_new(constraints->scope, sum->symbols, sum->rows->dense);
   Bits *closed = bits_new(constraints->scope, words_for(sum->symbols));
+  Family *heavy = sum->rows->ranged ? constraints->ranged_hit : constraints->hit;
   rest->constant = sum->constant;
   rest->blocks.at = sum->blocks.at;
   rest->blocks.count = sum->blocks.count;
@@ -66,7 +78,7 @@ static Sum *settle_heavy_parts(Constraints *constraints, const Sum *sum, int64_t
   for (size_t r = 0; r < sum->rows->count; r++) {
     int64_t weight = sum->row_weights.at[r];
     if (weight > slack) family_mark(sum->rows, r, closed);
-    else if (-weight > slack) family_add_row(constraints->hit, sum->rows, r), rest->constant += weight;
+    else if (-weight > slack) family_add_row(heavy, sum->rows, r), rest->constant += weight;
     else sum_add_row(rest, sum->rows, r, weight);
   }
   bits_remove(constraints->open, closed, words_for(sum->symbols));
@@ -102,6 +114,7 @@ void constrain_sum(Constraints *constraints, const Sum *given, int64_t limit) {
       PUSH(constraints->scope, constraints->limits, {sum, limit});
   }
   scope_close(temporary);
+  thin_ranged_rows(constraints);
 }
 
 Product constraints_product(Scope *scope, const Constraints *constraints, Product product,

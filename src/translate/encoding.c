@@ -5,6 +5,9 @@
 
 #include <stdlib.h>
 
+/* With more selectors than this to a feature, on average, rows are quicker to sweep as ranges than to hold as bits. */
+enum { RANGED_SELECTORS = 1024 };
+
 Encoding *encode_items(Scope *scope, Crew *crew, const Space *space) {
   Encoding *encoding = NEW(scope, Encoding, 1);
   *encoding = (Encoding){
@@ -40,9 +43,12 @@ const Coverage *encoding_coverage(Encoding *encoding, bool lenient) {
   if (coverage->rows) return coverage;
   Scope *temporary = scope_child(encoding->scope);
   uint32_t *row_of = NEW(encoding->scope, uint32_t, examples->rows);
+  bool ranged = encoding->kind == CONJUNCTIONS && (encoding->symbols > RANGED_SELECTORS * examples->features.count ||
+                                                   encoding->crew->off & RULE_SHORT_ROWS);
+  const Family *all = ranged ? rejecting_ranges(temporary, encoding->vocabulary, lenient, NULL)
+                             : rejecting_selectors(temporary, encoding->vocabulary, lenient);
   const Family *rejecting =
-      family_distinct(encoding->kind == RULES ? temporary : encoding->scope,
-                      rejecting_selectors(temporary, encoding->vocabulary, lenient), NULL, true, row_of);
+      family_distinct(encoding->kind == RULES ? temporary : encoding->scope, all, NULL, !ranged, row_of);
   Family *covering =
       encoding->kind == RULES ? family_blank(encoding->scope, encoding->symbols, rejecting->count) : NULL;
   for (size_t r = 0; covering && r < rejecting->count; r++) {

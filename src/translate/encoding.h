@@ -63,6 +63,8 @@ typedef struct Constraints {
   Encoding *encoding;
   Bits *open;
   Family *hit, *avoid;
+  Family *ranged_hit; /* rows that join `hit` once `translating` is over */
+  bool translating;
   ARRAY(Limit) limits;
   State *sequence;
   const Ranking *ranking; /* that `sequence` reads by; NULL if there is none */
@@ -87,8 +89,6 @@ Product constraints_product(Scope *scope, const Constraints *constraints, Produc
 Sum *translate_sum(Scope *scope, Encoding *encoding, const Statement *statement, const Node *addends, int64_t *scale);
 /* A row counts its coefficient when the hypothesis covers it. */
 void sum_add_covered(Sum *sum, Encoding *encoding, const int64_t *coefficients, bool lenient);
-/* Adds what rejects each of the rows, but for rows that are rejected whenever another is. */
-void add_nearest_rows(Family *hit, const Vocabulary *vocabulary, const Bits *rows);
 Family *lines_family(Scope *scope, const Encoding *encoding, const Node *file);
 
 /* The selectors that positive examples leave to conjunctions, or that `forbid` leaves to rules. */

@@ -88,7 +88,7 @@ static void constrain_term(Constraints *constraints, const Statement *statement)
   if (statement->rows) bits_and(negative, statement->rows, words);
   if (!constraints->of_one_term) drop_rejecting_positives(scope, vocabulary, statement, constraints->open);
   if (vocabulary->count > SHORT_ROW || constraints->encoding->crew->off & RULE_SHORT_ROWS) {
-    add_nearest_rows(constraints->hit, vocabulary, negative);
+    family_add_least(constraints->hit, rejecting_ranges(scope, vocabulary, true, negative));
   } else {
     const Family *rejecting = rejecting_selectors(scope, vocabulary, true);
     EACH_BIT(r, negative, words) family_add_row(constraints->hit, rejecting, r);
