@@ -33,7 +33,7 @@ bin_PROGRAMS = kii kii-serve
 kii_SOURCES = src/cli/main.c $(command_sources)
 kii_LDADD = libcore.la $(COMMAND_LIBS)
 
-kii_serve_SOURCES = $(server_sources)
+kii_serve_SOURCES = $(server_sources) $(command_sources)
 kii_serve_CPPFLAGS = $(AM_CPPFLAGS) $(SERVER_CFLAGS)
 kii_serve_LDADD = libcore.la $(KII_LIBS) $(SERVER_LIBS)
 kii_serve_LDFLAGS = $(JEMALLOC_LIBS)

@@ -55,6 +55,18 @@ typedef enum OptionId {
   O_STATS,
   O_ENCODING,
   O_REPRESENTATION,
+  O_HOST,
+  O_PORT,
+  O_STORE,
+  O_TOKEN_FILE,
+  O_TLS_CERT,
+  O_TLS_KEY,
+  O_REQUEST_TIME,
+  O_REQUEST_MEMORY,
+  O_BODY_LIMIT,
+  O_REQUEST_LIMIT,
+  O_PROBLEM_LIMIT,
+  O_STORE_LIMIT,
   O_HELP,
   OPTION_COUNT
 } OptionId;
@@ -116,7 +128,8 @@ void print_manual(void);
 uint64_t option_number(const Invocation *invocation, OptionId option, uint64_t fallback, uint64_t least, uint64_t most);
 uint64_t parse_number(const char *text, const char *what, uint64_t least, uint64_t most);
 int option_choice(const Invocation *invocation, OptionId option, int fallback);
-kii_limits option_limits(const Invocation *invocation);
+double option_seconds(const Invocation *invocation, OptionId option, double fallback);
+size_t option_size(const Invocation *invocation, OptionId option, size_t fallback);
 /* Removes and returns the first word that is no option's value. */
 const char *take_operand(Invocation *invocation, const char *what);
 

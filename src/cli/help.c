@@ -16,8 +16,8 @@ void print_help(FILE *out, const Command *command) {
                 out);
     return;
   }
-  (void)fprintf(out, "Usage: kii %s %s [OPTION]...\n%c%s.\n\nOptions:\n", command->name, command->operands,
-                command->summary[0] & ~32, command->summary + 1);
+  (void)fprintf(out, "Usage: kii %s %s%s[OPTION]...\n%c%s.\n\nOptions:\n", command->name, command->operands,
+                *command->operands ? " " : "", command->summary[0] & ~32, command->summary + 1);
   for (OptionId id = 0; id < OPTION_COUNT; id++) {
     if (!(option_table[id].commands & IN(command - commands))) continue;
     int width = fprintf(out, "  %s %s%s", option_table[id].name, option_table[id].value ? option_table[id].value : "",
@@ -39,13 +39,11 @@ void print_completion(void) {
   for (size_t c = 0; c < COMMAND_COUNT; c++) printf("%s ", commands[c].name);
   printf("--help --version'; fi\n  [[ $2 == -* ]] && case ${COMP_WORDS[1]} in\n");
   for (size_t c = 0; c < COMMAND_COUNT; c++) {
-    if (c == SERVE) continue;
     printf("    %s) words='", commands[c].name);
     for (OptionId id = 0; id < OPTION_COUNT; id++)
       if (option_table[id].commands & IN(c)) printf("%s ", option_table[id].name);
     printf("' ;;\n");
   }
-  printf("    serve) words=$(\"$1\" serve --help | grep -o -- '--[a-z-]*') ;;\n");
   printf("  esac\n  mapfile -t COMPREPLY < <(compgen -W \"$words\" -- \"$2\")\n}\ncomplete -o default -F _kii kii\n");
 }
 
@@ -62,7 +60,7 @@ void print_manual(void) {
     put_roff(command->operands);
     printf("\n%s\n", command->summary);
   }
-  printf(".SH OPTIONS\n.B kii serve \\-\\-help\nlists those of the service.\n");
+  printf(".SH OPTIONS\n");
   for (const Option *option = option_table; option < option_table + OPTION_COUNT; option++) {
     printf(".TP\n\\fB");
     put_roff(option->name);

@@ -6,6 +6,9 @@
 #include <string.h>
 #include <unistd.h>
 
+/* jemalloc reads this. Huge pages spare a job most of its page faults. */
+__attribute__((visibility("default"))) const char *malloc_conf = "thp:always";
+
 static int run_general(Invocation *invocation, const char *word) {
   if (!strcmp(word, "--version")) printf("kii %s\n", kii_version());
   else if (!strcmp(word, "--manual")) print_manual();
@@ -31,6 +34,6 @@ int main(int argc, char **argv) {
   if (argc < 2) return print_help(stderr, NULL), EXIT_BAD;
   invocation.command = command_named(argv[1]);
   if (invocation.command == COMMAND_COUNT) return run_general(&invocation, argv[1]);
-  if (invocation.command == SERVE) return start_server(argv + 1);
+  if (invocation.command == SERVE) return start_server(argv);
   return run_command(&invocation, commands[invocation.command].run, argc, argv);
 }

@@ -32,7 +32,7 @@ const Option option_table[OPTION_COUNT] = {
     [O_FOLDS] = {"--folds", "K", IN(LEARN), "add a stratified cross-validation"},
     [O_OUTPUT] = {"-o", "FILE", IN(LEARN) | IN(REPORT), "write to this file"},
     [O_SOAK] = {"--soak", "SECONDS", IN(BENCH), "go on with fresh seeds for this long"},
-    [O_THREADS] = {"--threads", "N", READS | IN(BENCH), "default: the CPUs that the process may use"},
+    [O_THREADS] = {"--threads", "N", READS | IN(BENCH) | IN(SERVE), "default: the CPUs that the process may use"},
     [O_FORMAT] = {"--format", "text|jsonl|csv", SOLVES, "jsonl and csv carry each solution's measures"},
     [O_ONLY] = {"--only", "STATEMENT", SOLVES & ~IN(EXPLAIN),
                 "filter the solutions without changing them; may be repeated"},
@@ -45,6 +45,18 @@ const Option option_table[OPTION_COUNT] = {
     [O_STATS] = {"--stats", NULL, SOLVES, "print the plan and the effort to standard error"},
     [O_ENCODING] = {"--encoding", "NAME", READS | IN(PREDICT), "of the files (default UTF-8)"},
     [O_REPRESENTATION] = {"--representation", "regular|convex", SOLVES, "convex: boundary sets, for conjunctions"},
+    [O_HOST] = {"--host", "HOST", IN(SERVE), "default 127.0.0.1; any but a loopback address needs a token"},
+    [O_PORT] = {"--port", "PORT", IN(SERVE), "default 8411; 0 picks a free one"},
+    [O_STORE] = {"--data", "FOLDER", IN(SERVE), "keep stored problems here, across restarts"},
+    [O_TOKEN_FILE] = {"--token-file", "FILE", IN(SERVE), "require this bearer token; KII_TOKEN gives one too"},
+    [O_TLS_CERT] = {"--tls-cert", "FILE", IN(SERVE), "serve HTTPS with this certificate (PEM)"},
+    [O_TLS_KEY] = {"--tls-key", "FILE", IN(SERVE), "and with this key (PEM)"},
+    [O_REQUEST_TIME] = {"--time-limit", "SECONDS", IN(SERVE), "of a request (default 300)"},
+    [O_REQUEST_MEMORY] = {"--memory-limit", "SIZE", IN(SERVE), "of a request (default 1G)"},
+    [O_BODY_LIMIT] = {"--body-limit", "SIZE", IN(SERVE), "of a request's body, and of a sample (default 64M)"},
+    [O_REQUEST_LIMIT] = {"--request-limit", "N", IN(SERVE), "requests under way at once (default 512)"},
+    [O_PROBLEM_LIMIT] = {"--problem-limit", "N", IN(SERVE), "stored problems (default 100000)"},
+    [O_STORE_LIMIT] = {"--store-limit", "SIZE", IN(SERVE), "of the stored texts and files (default 1G)"},
     [O_HELP] = {"--help", NULL, ~0U, "show this"},
 };
 
@@ -59,18 +71,18 @@ void usage_error(const char *format, ...) {
 }
 
 static OptionId find_option(const Invocation *invocation, const char *word, const char **attached) {
+  const char *command = commands[invocation->command].name, *elsewhere = NULL;
   for (OptionId id = 0; id < OPTION_COUNT; id++) {
     size_t length = strlen(option_table[id].name);
     bool brief = length == 2 && option_table[id].value;
     if (strncmp(word, option_table[id].name, length) != 0 || (word[length] && word[length] != '=' && !brief)) continue;
-    if (!(option_table[id].commands & IN(invocation->command)))
-      usage_error("`kii %s` does not take %s; see `kii %s --help`", commands[invocation->command].name,
-                  option_table[id].name, commands[invocation->command].name);
     *attached = !word[length] ? NULL : word + length + !brief;
-    return id;
+    if (option_table[id].commands & IN(invocation->command)) return id;
+    elsewhere = option_table[id].name;
   }
   if (!strcmp(word, "-h")) return O_HELP;
-  usage_error("there is no option %s; see `kii %s --help`", word, commands[invocation->command].name);
+  if (elsewhere) usage_error("`kii %s` does not take %s; see `kii %s --help`", command, elsewhere, command);
+  usage_error("there is no option %s; see `kii %s --help`", word, command);
 }
 
 /* The word after `query member` is a hypothesis, even if it begins with a dash. */
@@ -138,19 +150,24 @@ int option_choice(const Invocation *invocation, OptionId option, int fallback) {
   return fallback;
 }
 
-kii_limits option_limits(const Invocation *invocation) {
-  static const char units[] = "kmgt";
-  kii_limits limits = {0};
-  const char *time = invocation->value[O_TIME_LIMIT], *memory = invocation->value[O_MEMORY_LIMIT];
+double option_seconds(const Invocation *invocation, OptionId option, double fallback) {
+  const char *text = invocation->value[option];
   char *end = NULL;
-  if (time && (!((limits.seconds = strtod(time, &end)) > 0) || (*end && strcmp(end, "s") != 0)))
-    usage_error("--time-limit takes a positive number of seconds, not '%s'", time);
-  if (!memory) return limits;
-  double bytes = strtod(memory, &end);
+  double seconds = text ? strtod(text, &end) : fallback;
+  if (text && (!(seconds > 0) || (*end && strcmp(end, "s") != 0)))
+    usage_error("%s takes a positive number of seconds, not '%s'", option_table[option].name, text);
+  return seconds;
+}
+
+size_t option_size(const Invocation *invocation, OptionId option, size_t fallback) {
+  static const char units[] = "kmgt";
+  const char *text = invocation->value[option];
+  char *end = NULL;
+  if (!text) return fallback;
+  double bytes = strtod(text, &end);
   const char *unit = *end ? strchr(units, *end | 32) : NULL;
   if (unit) bytes *= (double)(1ULL << 10 * (unit - units + 1)), end += 1 + (end[1] == 'i');
   if (!(bytes >= 1 && bytes < 1e18) || (*end && strcasecmp(end, "b") != 0))
-    usage_error("--memory-limit takes a size such as 512M or 4G, not '%s'", memory);
-  limits.bytes = (size_t)bytes;
-  return limits;
+    usage_error("%s takes a size such as 512M or 4G, not '%s'", option_table[option].name, text);
+  return (size_t)bytes;
 }

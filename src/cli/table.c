@@ -4,9 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* jemalloc reads this. Huge pages spare a job most of its page faults. */
-__attribute__((visibility("default"))) const char *malloc_conf = "thp:always";
-
 #define PROBLEM "[FILE...] [-e STATEMENT]..."
 
 const Command commands[COMMAND_COUNT] = {
@@ -21,7 +18,7 @@ const Command commands[COMMAND_COUNT] = {
     [EXPLAIN] = {"explain", PROBLEM, "show what conflicts, or why a hypothesis is no solution", run_explain},
     [LEARN] = {"learn", "[TABLE --class COLUMN] " PROBLEM, "learn one short model of a table", run_learn},
     [PREDICT] = {"predict", "MODEL TABLE", "print the class that a model gives each row", run_predict},
-    [SERVE] = {"serve", "", "answer all this over HTTP", NULL},
+    [SERVE] = {"serve", "", "answer over HTTP, and print the URL once it listens", NULL},
     [REPORT] = {"report", PROBLEM, "write one page about the knowledge and its solutions", run_report},
     [BENCH] = {"bench", "", "stress this machine with generated problems, on ever more threads", run_bench},
     [DOT] = {"dot", PROBLEM, "draw the expression tree or the automaton, for Graphviz", run_dot},
@@ -38,8 +35,8 @@ int run_command(Invocation *invocation, Runner *run, int argc, char **argv) {
   invocation->context = kii_context_new();
   if (!invocation->arguments || !invocation->context) usage_error("out of memory");
   parse_arguments(invocation, argc, argv);
-  invocation->limits = option_limits(invocation);
-  invocation->limits.cancel = catch_signals();
+  invocation->limits = (kii_limits){option_seconds(invocation, O_TIME_LIMIT, 0),
+                                    option_size(invocation, O_MEMORY_LIMIT, 0), catch_signals()};
   if (invocation->value[O_HELP]) print_help(stdout, &commands[invocation->command]);
   int status = invocation->value[O_HELP] ? conclude(invocation, KII_OK, EXIT_DONE) : run(invocation);
   kii_solver_free(invocation->solver);

@@ -11,12 +11,6 @@
 /* All bodies together may hold so many times the limit of one. */
 enum { BODIES_AT_ONCE = 8 };
 
-double clock_seconds(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
 bool bytes_add(Bytes *bytes, const char *data, size_t size) {
   if (!bytes->at || bytes->size + size > bytes->capacity) {
     size_t capacity = bytes->size + size + bytes->size / 2 + 64;

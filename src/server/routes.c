@@ -70,7 +70,7 @@ static Failure read_statement(Request *request, const char *name, const char *te
 }
 
 /* Every parameter must have been read before this. */
-static Failure open_solver(Request *request) {
+static Failure begin_solver(Request *request) {
   const char *only = text_parameter(request, "only"), *order = text_parameter(request, "order");
   kii_options options = {.threads = (unsigned)request->server->settings.threads,
                          .format = flag_parameter(request, "measures") ? KII_JSONL : KII_JSON_TEXT,
@@ -97,21 +97,21 @@ static Failure open_solver(Request *request) {
 static enum MHD_Result list_solutions(Request *request) {
   uint64_t wanted = number_parameter(request, "n", KII_ALL);
   const char *cursor = text_parameter(request, "cursor");
-  Failure failure = open_solver(request);
+  Failure failure = begin_solver(request);
   return failure.status ? reply_failure(request, failure) : reply_solutions(request, wanted, cursor);
 }
 
 static enum MHD_Result draw_sample(Request *request) {
   uint64_t count = number_parameter(request, "n", 1), seed = number_parameter(request, "seed", 0);
   bool distinct = flag_parameter(request, "distinct");
-  Failure failure = open_solver(request);
+  Failure failure = begin_solver(request);
   return failure.status ? reply_failure(request, failure) : reply_sample(request, count, seed, distinct);
 }
 
 typedef Failure Question(Request *request, const char *operand, json_t *answer);
 
 static enum MHD_Result ask(Request *request, Question *question, const char *operand) {
-  Failure failure = open_solver(request);
+  Failure failure = begin_solver(request);
   if (failure.status) return reply_failure(request, failure);
   json_t *answer = json_object();
   budget_begin(request, false);

@@ -1,15 +1,13 @@
-/* The HTTP service. It uses the public API and nothing else. Each connection has a thread. */
+/* The HTTP service. It uses the public API and the command's options. Each connection has a thread. */
 #ifndef KII_SERVER_SERVER_H
 #define KII_SERVER_SERVER_H
 
+#include "cli/cli.h"
+
 #include <jansson.h>
-#include <kii/kii.h>
 #include <microhttpd.h>
 #include <pthread.h>
 #include <stdatomic.h>
-#include <stdbool.h>
-
-#define LENGTH(array) (sizeof(array) / sizeof *(array))
 
 enum { ID_SIZE = 33 };
 
@@ -18,6 +16,8 @@ typedef struct Settings {
   uint64_t port, threads, body_bytes, request_bytes, stored_bytes, problems, requests;
   double seconds;
 } Settings;
+/* Exits after --help, or a mistake. */
+Settings read_settings(int argc, char **argv);
 
 typedef struct Bytes {
   char *at;
@@ -115,7 +115,6 @@ json_t *disk_read(int directory, const char *name);
 /* Writes durably, or returns false. */
 bool disk_write(int directory, const char *name, const json_t *record);
 
-double clock_seconds(void);
 kii_limits request_limits(const Request *request);
 enum MHD_Result handle_request(void *server, struct MHD_Connection *connection, const char *url, const char *method,
                                const char *version, const char *upload, size_t *size, void **state);
