@@ -37,7 +37,7 @@ static void write_spread(const Survey *survey, size_t gauge, Text *out) {
     size_t count = ++counts[place(extent, value_of(survey, w, gauge), bins - 1)];
     tallest = MAX(tallest, count);
   }
-  text_put(out, "<figure><svg width=\"264\" height=\"100\" role=\"img\">");
+  text_put(out, "<figure><svg width=\"264\" height=\"100\" role=\"img\"><path class=\"axis\" d=\"M0 83H264\"/>");
   for (int b = 0; b < bins; b++) {
     size_t height = counts[b] ? 1 + 79 * counts[b] / tallest : 0;
     text_format(out, "<rect class=\"mark\" x=\"%d\" y=\"%zu\" width=\"%d\" height=\"%zu\"><title>%zu</title></rect>",
@@ -73,23 +73,23 @@ static int compare_points(const void *a, const void *b) {
   return (x->cost[d] > y->cost[d]) - (x->cost[d] < y->cost[d]);
 }
 
-/* The first two sums of a `pareto`; else errors against selectors, or the first two measures. Lower is better. */
-static size_t axes_of(const Survey *survey, Scope *scope, Gauge axes[2]) {
+/* The first two sums of a `pareto`; else, for a table, errors against selectors. Lower is better. */
+static bool axes_of(const Survey *survey, Scope *scope, Gauge axes[2]) {
   EACH_STATEMENT(statement, survey->plan->knowledge)
     for (size_t i = 0; statement->body->kind == PREFER && i < statement->body->count; i++) {
       const Node *stage = statement->body->child[i];
       if (stage->kind != PARETO || stage->count < 2) continue;
       for (size_t d = 0; d < 2; d++) axes[d] = gauge_of_sum(scope, survey->plan, statement, stage->child[d]);
-      return 2;
+      return true;
     }
   for (size_t g = 0; g < survey->gauges.count; g++)
-    if (g < 2 || slice_is(survey->gauges.at[g].name, "selectors")) axes[g > 0] = survey->gauges.at[g];
-  return survey->gauges.count;
+    if (!g || slice_is(survey->gauges.at[g].name, "selectors")) axes[g > 0] = survey->gauges.at[g];
+  return survey->plan->space->kind >= CONJUNCTIONS;
 }
 
 void write_front(const Survey *survey, Text *out) {
-  Gauge axes[2];
-  if (axes_of(survey, out->scope, axes) < 2) return;
+  Gauge axes[2] = {0};
+  if (!axes_of(survey, out->scope, axes)) return;
   size_t count = survey->words.count;
   Point *points = NEW(out->scope, Point, count);
   for (size_t i = 0; i < 2 * count; i++) {
@@ -101,7 +101,8 @@ void write_front(const Survey *survey, Text *out) {
   for (size_t p = 0; p < count; p++) up = (Extent){MIN(up.least, points[p].cost[1]), MAX(up.most, points[p].cost[1])};
   text_format(out,
               "<h2>Pareto front</h2>\n<p>Over %s. Lower is better on both axes. Large points are those that none "
-              "improves on.</p>\n<figure><svg width=\"560\" height=\"290\" role=\"img\">",
+              "improves on.</p>\n<figure><svg width=\"560\" height=\"290\" role=\"img\"><path class=\"axis\" d=\"M72 "
+              "2V259H558\"/>",
               survey->basis);
   double lowest_so_far = up.most + 1;
   for (const Point *point = points; point < points + count; point++) {

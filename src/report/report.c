@@ -18,9 +18,13 @@ void write_html(Text *out, Slice text) {
   }
 }
 
-static void write_grouped(Text *out, const char *digits) {
+/* `digits` may be "infinite". */
+static void write_solution_count(Text *out, const char *digits) {
+  const char *noun = strcmp(digits, "1") != 0 ? " solutions" : " solution";
+  if (!is_digit(*digits)) digits = "infinitely many";
   for (size_t left = strlen(digits); left; digits++)
     text_format(out, "%c%s", *digits, --left && left % 3 == 0 && is_digit(*digits) ? "," : "");
+  text_put(out, noun);
 }
 
 static Survey survey_of(Scope *scope, const Plan *plan) {
@@ -61,9 +65,9 @@ static void recount(void *argument) {
   Recount *self = argument;
   const Plan *plan = plan_solve(self->settings);
   Text digits = {.scope = plan->scope};
-  if (plan->ops->infinite(plan)) text_put(&digits, "infinitely many");
+  if (plan->ops->infinite(plan)) text_put(&digits, "infinite");
   else big_write(&digits, plan_count(plan, plan->scope));
-  write_grouped(self->out, text_slice(&digits).at);
+  write_solution_count(self->out, text_slice(&digits).at);
 }
 
 static void write_without(Plan settings, size_t index, double until, Text *out) {
@@ -79,37 +83,49 @@ static void write_without(Plan settings, size_t index, double until, Text *out) 
   scope->budget->deadline = deadline;
   scope_close(scope);
   scope_poll(out->scope);
-  text_put(out, status == KII_OK          ? " solutions</small>"
+  text_put(out, status == KII_OK          ? "</small>"
                 : status == KII_BAD_INPUT ? "the problem is not regular</small>"
                                           : "too hard to count quickly</small>");
 }
 
+enum { OF_SPACE, OF_CONSTRAINTS, OF_PREFERENCES, BRANCH_COUNT };
+
+static void write_statement(Plan settings, const Statement *statement, double until, Text *out) {
+  Position at = source_position(statement->source, NULL);
+  text_put(out, "<li><code title=\"");
+  write_html(out, slice_of(at.file));
+  text_format(out, ":%u\">", at.line);
+  write_html(out, slice_trim(statement_text(statement)));
+  text_put(out, "</code>");
+  if (statement->body->kind >= REQUIRE)
+    write_without(settings, (size_t)(statement - settings.knowledge->at), until, out);
+  text_put(out, "</li>\n");
+}
+
 static void write_knowledge(Plan settings, Text *out) {
-  const Node *file = NULL;
+  static const char *const names[BRANCH_COUNT] = {"Space", "Constraints", "Preferences"};
   double until = seconds_now() + RECOUNTS_SECONDS;
   text_put(out,
            "<h2>Knowledge</h2>\n<p>What each statement removes: how many solutions the rest would leave.</p>\n<ul>");
-  EACH_STATEMENT(statement, settings.knowledge) {
-    if (statement->source->child[1] != file) {
-      text_put(out, file ? "</ul></li>\n<li>" : "<li>");
-      write_html(out, (file = statement->source->child[1])->bytes);
-      text_put(out, "<ul>\n");
+  for (int branch = 0; branch < BRANCH_COUNT; branch++) {
+    size_t written = 0;
+    EACH_STATEMENT(statement, settings.knowledge) {
+      Kind kind = statement->body->kind;
+      if (branch != (kind < REQUIRE ? OF_SPACE : kind < PREFER ? OF_CONSTRAINTS : OF_PREFERENCES)) continue;
+      if (!written++) text_format(out, "<li>%s<ul>\n", names[branch]);
+      write_statement(settings, statement, until, out);
     }
-    text_put(out, "<li><code>");
-    write_html(out, slice_trim(statement_text(statement)));
-    text_put(out, "</code>");
-    if (statement->body->kind >= REQUIRE)
-      write_without(settings, (size_t)(statement - settings.knowledge->at), until, out);
-    text_put(out, "</li>\n");
+    if (written) text_put(out, "</ul></li>\n");
   }
-  text_put(out, "</ul></li></ul>\n");
+  text_put(out, "</ul>\n");
 }
 
 static void write_table(const Survey *survey, Text *out) {
   size_t shown = MIN(survey->words.count, TABULATED);
   Text line = {.scope = out->scope};
   text_format(out,
-              "<h2>Solutions</h2>\n<p>%s%s.</p>\n<label>Filter<input id=\"filter\" type=\"search\"></label>\n"
+              "<h2>Solutions</h2>\n<p>%s%s. Click a heading to sort.</p>\n<label>Filter<input id=\"filter\" "
+              "type=\"search\"></label>\n"
               "<div class=\"scroll\"><table id=\"solutions\"><thead><tr><th><button>solution</button></th>",
               shown < survey->words.count ? "The first 1,000 of " : "These are ", survey->basis);
   for (size_t g = 0; g < survey->gauges.count; g++)
@@ -137,8 +153,8 @@ void write_report(Plan settings, const Plan *plan, Text *out) {
                 "script-src 'unsafe-inline'\">\n<title>KII report</title><style>\n");
   text_add(out, (Slice){(const char *)style, sizeof style});
   text_put(out, "</style>\n<h1>");
-  write_grouped(out, is_digit(*survey.count) ? survey.count : "Infinitely many");
-  text_format(out, " solution%s</h1>\n", strcmp(survey.count, "1") != 0 ? "s" : "");
+  write_solution_count(out, survey.count);
+  text_put(out, "</h1>\n");
   write_knowledge(settings, out);
   if (survey.words.count) {
     write_table(&survey, out);
