@@ -1,12 +1,13 @@
 """The command: exit statuses, failed writes, signals, and files that other tools read and write."""
 import os
 import pty
+import re
 import resource
 import signal
 import subprocess
 import unittest
 
-from programs import ENDLESS, KII, ProgramTest
+from programs import BUILD, ENDLESS, KII, ProgramTest
 
 
 class Command(ProgramTest):
@@ -56,6 +57,11 @@ class Command(ProgramTest):
         process.send_signal(signal.SIGINT)
         self.assertEqual(process.wait(20), 3)
         self.assertIn(b"incomplete", os.read(screen, 100000))
+
+    @unittest.skipIf(re.search(b"__[at]san", (BUILD / "kii").read_bytes()), "sanitizers need address space")
+    def test_threads_that_the_system_refuses_are_done_without(self):
+        problem = "-e 'space strings \"abcd\" matching /.{12}/'"
+        self.assertEqual(self.sh(f"ulimit -v 1000000; kii solve --threads 1024 {problem} | wc -l"), "16777216\n")
 
     def test_encoding(self):
         self.sh(r"printf 'caf\xe9 b\n' > e; echo é | iconv -t utf-16 > f")

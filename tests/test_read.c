@@ -50,6 +50,8 @@ static void mistakes_have_positions(void **state) {
   expect_error("space sets\nitems a b\nrequire 5e17*size + 5e17*count(a) <= 1", "p:3:1:", "overflow");
   expect_error("space strings\nlet a = b\nlet b = a", "p:", "in terms of itself");
   expect_error("space sets\nhit \"none.dat\"", "p:2:5:", "not sent");
+  expect_error("space strings matching /(a{9999}){9999}/", "p:1:1:", "the limit");
+  expect_error("\x1b[2J", "p:1:1:", "not '?'");
   expect_error("items a", "p:1:1:", "no space");
   expect_error(format("%sforbid [b = x]", table), "p:3:9:", "no column 'b'");
   expect_error(format("%sforbid [a = z]", table), "p:3:8:", "not a value");
@@ -83,7 +85,7 @@ static void tables_as_people_save_them(void **state) {
   static const char *const wrong[][3] = {{"a,label\nx,yes\ny\n", "t:3:", "has 1 cell"},
                                          {"a,label\nx,yes\ny,no\nz,no,1\n", "t:4:3:", "more cells"},
                                          {"a,A,label\n", "t:1:2:", "two columns"},
-                                         {"a,label\ne\u0301,yes\n\u00e9,no\n", "t:3:1:", "accents"},
+
                                          {"a,label\n\"x,yes\ny,no\n", "t:2:", "never ends"},
                                          {"a,label\nRed,yes\nred,no\n", "t:3:1:", "fold"},
                                          {"a,label\n\xe9,yes\n", "t:2:1:", "--encoding"},
@@ -93,6 +95,8 @@ static void tables_as_people_save_them(void **state) {
                                          {"", "t:1:1:", "empty"}};
   for (size_t i = 0; i < LENGTH(wrong); i++)
     put_file("t", wrong[i][0]), expect_error(general, wrong[i][1], wrong[i][2]);
+  put_file("t", "a,label\ne\u0301,yes\n\u00e9,yes\ne,no\n");
+  assert_string_equal(counted(solver_of(format("%s\nrequire [a = \u00e9]", general))), "1");
 }
 
 static void features(void **state) {
@@ -122,6 +126,7 @@ static void rows_words_and_automata(void **state) {
   put_file("e", "# faults\n10, \"a b\";\r\n\n2\t2 007\n");
   assert_string_equal(solutions("space sets\nhit \"e\"\nprefer minimal"), "2 \"a b\"\n2 10\n007 \"a b\"\n007 10\n");
   assert_string_equal(solutions("space\u00a0strings\u00a0matching /a/"), "a\n");
+  assert_string_equal(counted(solver_of("space sets\nitems a\u00a0b")), "4");
   put_file("e", "a\u00a0b\n");
   expect_error("space sets\nhit \"e\"", "e:1:2:", "no-break space");
   put_file("e", "a\n{}\n");

@@ -34,6 +34,8 @@ static void trim_partial_character(char *text) {
 kii_status report(const kii_error *outcome, kii_error *error) {
   if (!error) return outcome->status;
   *error = *outcome;
+  for (char *c = error->message; *c; c++) /* what a file holds must not steer a terminal */
+    if ((unsigned char)*c < ' ' && *c != '\t' && *c != '\n') *c = '?';
   trim_partial_character(error->message);
   trim_partial_character(error->file);
   return outcome->status;

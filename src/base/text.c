@@ -26,6 +26,16 @@ Slice slice_fold(Scope *scope, Slice text) {
   return (Slice){(const char *)folded, size};
 }
 
+Slice slice_compose(Scope *scope, Slice text) {
+  size_t plain = 0, size = 3 * text.size + 8; /* composing at most triples it, so the library allocates nothing */
+  while (plain < text.size && (unsigned char)text.at[plain] < 128) plain++;
+  if (plain == text.size) return text;
+  uint8_t *composed = NEW(scope, uint8_t, size + 1);
+  if (!u8_normalize(UNINORM_NFC, (const uint8_t *)text.at, text.size, composed, &size))
+    fail(scope, KII_MEMORY_LIMIT, "out of memory");
+  return (Slice){(const char *)composed, size};
+}
+
 /* Removes a run of digits and returns it without its leading zeros. */
 static Slice take_number(Slice *text) {
   while (text->size && text->at[0] == '0') text->at++, text->size--;

@@ -29,6 +29,8 @@ Slice slice_trim(Slice text);
 bool slice_is(Slice text, const char *word);
 /* Unicode case folding. */
 Slice slice_fold(Scope *scope, Slice text);
+/* The same text, however its accents were stored (NFC). */
+Slice slice_compose(Scope *scope, Slice text);
 /* Runs of digits compare as numbers, so 2 comes before 10. */
 int slice_compare_natural(Slice a, Slice b);
 /* Removes the first character of valid UTF-8 and returns it. */

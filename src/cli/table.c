@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 
 #define PROBLEM "[FILE...] [-e STATEMENT]..."
 
@@ -37,6 +38,7 @@ int run_command(Invocation *invocation, Runner *run, int argc, char **argv) {
   parse_arguments(invocation, argc, argv);
   invocation->limits = (kii_limits){option_seconds(invocation, O_TIME_LIMIT, 0),
                                     option_size(invocation, O_MEMORY_LIMIT, 0), catch_signals()};
+  if (invocation->limits.bytes) prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0); /* huge pages round up what is resident */
   if (invocation->value[O_HELP]) print_help(stdout, &commands[invocation->command]);
   int status = invocation->value[O_HELP] ? conclude(invocation, KII_OK, EXIT_DONE) : run(invocation);
   kii_solver_free(invocation->solver);

@@ -36,7 +36,7 @@ typedef struct Feature {
   long double *numbers; /* by value, if every value is a number or the feature is ordered */
   Bits *cuts;           /* the values that are thresholds */
   long double tolerance;
-  Names lookup; /* labels by value, case folded if the feature is */
+  Names lookup; /* labels by value: composed, and case folded if the feature is */
   ARRAY(ValueGroup) groups;
   Cells cells;               /* a code for each row of all tables */
   uint32_t codes, *value_of; /* NONE for a missing cell */

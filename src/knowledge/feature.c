@@ -200,9 +200,13 @@ static bool number_truths(Build *build) {
   return true;
 }
 
+static Slice value_key(Scope *scope, const Feature *feature, Slice text) {
+  return feature->folded ? slice_fold(scope, text) : slice_compose(scope, text);
+}
+
 static uint32_t add_value(Build *build, Slice text) {
   Feature *feature = build->feature;
-  uint32_t value = names_add(&feature->lookup, feature->folded ? slice_fold(build->temporary, text) : text);
+  uint32_t value = names_add(&feature->lookup, value_key(build->temporary, feature, text));
   if (value == feature->values) feature->labels[feature->values++] = text;
   return value;
 }
@@ -219,8 +223,7 @@ static void number_listed(Build *build) {
   for (uint32_t value = 1; feature->ordered && value < feature->values; value++)
     feature->numbers[value] = value, bits_add(feature->cuts, value);
   EACH(entry, build->entries) {
-    feature->value_of[entry->index] =
-        names_find(&feature->lookup, feature->folded ? slice_fold(build->temporary, entry->text) : entry->text);
+    feature->value_of[entry->index] = names_find(&feature->lookup, value_key(build->temporary, feature, entry->text));
     if (feature->value_of[entry->index] == NONE && entry->rows && !feature->ignored)
       fail_at(build->scope, entry_position(entry),
               "'%.*s' is not among the values listed for '%.*s'; correct it, or add it to the list", SHOWN(entry->text),
@@ -239,7 +242,7 @@ static void number_by_name(Build *build) {
     uint32_t twin = strict ? names_add(&folded, slice_fold(build->temporary, entry->text)) : value;
     if (twin != value)
       fail_at(build->scope, entry_position(entry),
-              "in column '%.*s', '%.*s' and '%.*s' differ only in letter case or in how accents are stored; "
+              "in column '%.*s', '%.*s' and '%.*s' differ only in letter case; "
               "say `feature NAME fold` if they are one "
               "value, or `feature NAME exact` if not",
               SHOWN(feature->name), SHOWN(feature->labels[twin]), SHOWN(entry->text));
@@ -294,8 +297,7 @@ uint32_t feature_rank(const Feature *feature, long double number, bool or_equal)
 
 uint32_t feature_value(Scope *scope, const Feature *feature, Slice text) {
   if (feature->boolean) return truth_of(text, 0) != NONE ? truth_of(text, 0) : truth_of(text, 1);
-  if (feature->lookup.count || !feature->numbers)
-    return names_find(&feature->lookup, feature->folded ? slice_fold(scope, text) : text);
+  if (feature->lookup.count || !feature->numbers) return names_find(&feature->lookup, value_key(scope, feature, text));
   if (!is_decimal(text, '.') && !is_decimal(text, ',')) return NONE;
   uint32_t rank = feature_rank(feature, decimal_real(text), false);
   return rank < feature->values && feature->numbers[rank] == decimal_real(text) ? rank : NONE;

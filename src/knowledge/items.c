@@ -3,8 +3,6 @@
 
 #include <stdlib.h>
 
-enum { ITEM_LIMIT = 10000000 };
-
 static void add_all(Names *all, const Names *names) {
   for (size_t i = 0; i < names->count; i++) names_add(all, names->at[i]);
 }

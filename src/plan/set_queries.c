@@ -73,7 +73,9 @@ static bool infinite(const Plan *plan) {
 }
 
 static Machine *machine(const Plan *plan, Scope *scope, Purpose purpose) {
-  return set_machine(scope, plan->product, purpose == FOR_LISTING_BY_SIZE);
+  Product product = plan->product;
+  product.unprinted = purpose == FOR_COUNTING;
+  return set_machine(scope, product, purpose == FOR_LISTING_BY_SIZE);
 }
 
 static Spelling spelling(const Plan *plan) { return encoding_spelling(plan->encoding); }

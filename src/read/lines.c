@@ -54,6 +54,9 @@ static void read_row(LinesReader *reader, Slice line) {
       continue;
     }
     at = read_name(reader, line, at, to);
+    if (reader->lines->items.count > ITEM_LIMIT)
+      fail_at(reader->scope, input_position(reader->input, line, at),
+              "the file has more than %d items, which is the limit", ITEM_LIMIT);
     if (small) reader->small[number] = *to + 1;
     to += *to != NONE;
   }

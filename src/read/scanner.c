@@ -91,8 +91,8 @@ const Node *scan_name(Scanner *scanner, const char *what, const char *stops) {
     scan_resume(scanner, rest);
     name = text_slice(&quoted);
   } else {
-    for (char c = 0;
-         (c = name.at[name.size]) && !is_blank(c) && c != scanner->comment && c != '"' && !strchr(stops, c);)
+    for (char c = 0; (c = name.at[name.size]) && !blank_at(name.at + name.size) && c != scanner->comment && c != '"' &&
+                     !strchr(stops, c);)
       name.size++;
     if (!name.size) scan_expected(scanner, what);
     scanner->at += name.size;

@@ -25,6 +25,8 @@ typedef struct Crew {
   unsigned off;               /* for tests: the rules not to use */
   bool eager;                 /* for tests: share work at every chance, however small the job */
   bool teamed;                /* threads were started */
+  bool refused;               /* the system gives no more threads than were `tried` */
+  unsigned tried;
 } Crew;
 
 typedef struct Job {

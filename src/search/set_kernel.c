@@ -59,7 +59,7 @@ INLINE uint32_t choose_order(SetWalker *walker, SetLevel *level, const size_t n)
   bool pivoted = step->pivot_size != NONE && !step->forced;
   uint32_t most = pivoted ? step->pivot_size : bits_count(step->open, n), count = 0;
   Bits *restrict acceptable = walker->scratch, *restrict finish = walker->finish, *restrict open = step->open;
-  if (step->path.length * most > BATCH_SYMBOLS && !step->changes)
+  if (step->path.length * most > BATCH_SYMBOLS && !step->changes && !walker->machine->product.unprinted)
     step->batch &= step->path.length * bits_common(finish, step->last, n) <= BATCH_SYMBOLS;
   if (!step->batch) bits_clear(step->last, n);
   if (!pivoted) bits_copy(acceptable, finish, n);

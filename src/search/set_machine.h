@@ -19,6 +19,7 @@ typedef struct Product {
   size_t count;
   unsigned off;           /* the rules not to use */
   bool minimal;           /* a set that every leaf but the filters accepts dominates its supersets */
+  bool unprinted;         /* solutions are only counted or drawn, so a batch may have any size */
   const Ranking *ranking; /* the order that a leaf forces, if one does */
   const Bits *mirror;     /* if set, a solution is what the chosen set leaves of this one */
 } Product;

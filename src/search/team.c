@@ -3,6 +3,7 @@
 #include "search/search.h"
 
 #include <omp.h>
+#include <pthread.h>
 
 typedef struct {
   void (*work)(void *, unsigned, Trap *);
@@ -16,10 +17,34 @@ static void run_member(void *argument) {
   member->work(member->context, member->index, &member->trap);
 }
 
+static void *wait_at(void *gate) {
+  pthread_mutex_lock(gate);
+  pthread_mutex_unlock(gate);
+  return NULL;
+}
+
+/* libgomp ends the process if the system refuses it a thread, so the threads are tried first. Where some are refused,
+ * half of the room is left for the work itself. */
+static unsigned threads_to_be_had(Scope *scope, Crew *crew, unsigned wanted) {
+  if (crew->refused || wanted <= MAX(crew->tried, 1)) return MIN(wanted, MAX(crew->tried, 1));
+  pthread_t *threads = scope_resize(scope, NULL, wanted, sizeof *threads);
+  pthread_mutex_t gate = PTHREAD_MUTEX_INITIALIZER;
+  unsigned started = 0;
+  pthread_mutex_lock(&gate);
+  while (started + 1 < wanted && !pthread_create(&threads[started], NULL, wait_at, &gate)) started++;
+  pthread_mutex_unlock(&gate);
+  for (unsigned i = 0; i < started; i++) pthread_join(threads[i], NULL);
+  pthread_mutex_destroy(&gate);
+  scope_release(scope, threads);
+  crew->refused = started + 1 < wanted;
+  return crew->tried = crew->refused ? 1 + started / 2 : wanted;
+}
+
 void team_run(Scope *scope, Crew *crew, unsigned threads, void (*work)(void *, unsigned, Trap *),
               void (*abandon)(void *), void *context) {
   kii_error first = {0};
   _Atomic bool failed = false;
+  threads = threads_to_be_had(scope, crew, threads);
   crew->teamed |= threads > 1;
 #pragma omp parallel num_threads(threads) if (threads > 1)
   {

@@ -2,7 +2,7 @@
  * statement what must hold of every term. */
 #include "translate/encoding.h"
 
-enum { TERM_LIMIT = 4000000 };
+enum { TERM_LIMIT = 4000000, COUNTING_WORK = 1 << 18, FEW_SELECTORS = 22 /* which cannot make so many terms */ };
 
 /* A term's != selectors on one feature leave at least two values. */
 static void limit_exclusions(Constraints *constraints) {
@@ -14,6 +14,27 @@ static void limit_exclusions(Constraints *constraints) {
     Sum *sum = sum_new(constraints->scope, vocabulary->count, true);
     for (uint32_t s = from; s < vocabulary->first[f + 1]; s++) sum->weights[s] = 1;
     constrain_sum(constraints, sum, values - 2);
+  }
+}
+
+static _Noreturn void refuse_terms(Scope *scope) {
+  fail(scope, KII_WORK_LIMIT,
+       "there are more than %d candidate terms; narrow them with `require term_length <= N`, `require "
+       "term_support >= N`, `feature NAME cuts ...` or `forbid [* != *]`",
+       TERM_LIMIT);
+}
+
+/* Counting is far quicker than collecting, and a count that is cut short is too low. Depth first suits few selectors,
+ * and size by size suits many. */
+static void refuse_early(Scope *scope, Product product) {
+  product.unprinted = true;
+  for (int by_size = 0; by_size < 2; by_size++) {
+    Crew *alone = scope_copy(scope, &(Crew){.threads = 1}, sizeof(Crew));
+    Search *search = search_for_counts(
+        scope, (Job){.crew = alone, .machine = set_machine(scope, product, by_size), .patience = COUNTING_WORK});
+    const Big *count = search_count(search);
+    if (count->count > 1 || (count->count && count->at[0] > TERM_LIMIT)) refuse_terms(scope);
+    if (search_work(search) <= COUNTING_WORK) return;
   }
 }
 
@@ -34,11 +55,7 @@ void collect_terms(Family *terms, const Encoding *encoding, Machine *machine, co
       kept &= !strict || term.count == word.length;
       for (size_t i = 0; kept && strict && i < word.length; i++) kept = term.at[i] == encoding->whole_of[word.at[i]];
       if (kept) family_add(terms, (Word){term.at, term.count});
-      if (terms->count > TERM_LIMIT)
-        fail(scope, KII_WORK_LIMIT,
-             "there are more than %d candidate terms; narrow them with `require term_length <= N`, `require "
-             "term_support >= N`, `feature NAME cuts ...` or `forbid [* != *]`",
-             TERM_LIMIT);
+      if (terms->count > TERM_LIMIT) refuse_terms(scope);
     }
   scope_close(scope);
 }
@@ -54,9 +71,9 @@ const Family *candidate_terms(Scope *scope, Crew *crew, const Space *space, cons
   constraints->of_one_term = true;
   limit_exclusions(constraints);
   if (!(crew->off & RULE_TERM_LIMITS)) constrain(constraints, knowledge);
-  collect_terms(terms, encoding,
-                set_machine(temporary, constraints_product(temporary, constraints, (Product){0}, NULL), false), NULL,
-                true);
+  Product product = constraints_product(temporary, constraints, (Product){0}, NULL);
+  if (encoding->symbols > FEW_SELECTORS && !space->examples->grouped) refuse_early(temporary, product);
+  collect_terms(terms, encoding, set_machine(temporary, product, false), NULL, true);
   scope_close(temporary);
   return terms;
 }

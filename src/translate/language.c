@@ -6,7 +6,7 @@
 
 #include <kii/automaton.h>
 
-enum { TRANSLATION_DEPTH_LIMIT = 3000 };
+enum { TRANSLATION_DEPTH_LIMIT = 3000, REPEATED_LENGTH_LIMIT = 10000000 };
 
 typedef struct Translation {
   State *state;
@@ -177,6 +177,9 @@ static State *translate_operands(Languages *self, const Node *node, Manner manne
 
 static State *translate_repeat(Languages *self, const Node *node, Manner manner) {
   State *body = translate(self, node->child[0], manner);
+  if (body && (uint64_t)body->facts.shortest * NODE_VALUE(node, Range).first > REPEATED_LENGTH_LIMIT)
+    FAIL_IN(self->scope, manner.statement, NULL,
+            "repeats inside repeats ask for more than %d characters here, which is the limit", REPEATED_LENGTH_LIMIT);
   bool any = !manner.pairs && body == dfa_lengths(self->dfa, (Range){1, 1});
   return any ? dfa_lengths(self->dfa, NODE_VALUE(node, Range)) : dfa_repeat(self->dfa, body, NODE_VALUE(node, Range));
 }
