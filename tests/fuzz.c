@@ -17,7 +17,7 @@ static const char *const targets[][2] = {
     {"table", "space conjunctions\ntable f class c positive p\nprefer min errors"},
     {"weights", "space sets\nweights f\nprefer max weight"},
     {"theory", "space rules\ntable t class c positive p\ntheory f goal g choices"},
-    {"hypothesis", "space rules\ntable t class c positive p"},
+    {"hypothesis", "space rules\ntable t class c positive p\nrequire terms <= 1"},
     {"cursor", "space sets\nitems a b c d"},
     {"model", NULL},
 };
@@ -44,6 +44,7 @@ static void use_problem(kii_context *context, const kii_source *source, const ch
     if (!strcmp(target, "cursor")) kii_begin(solver, 9, text, NULL);
     kii_solve(solver, 9, ignore, NULL, NULL);
     kii_count(solver, &answer, NULL);
+    kii_solver_allow(solver, 1, &limits);
     kii_explain(solver, strcmp(target, "hypothesis") != 0 ? NULL : text, &found, &answer, NULL);
   }
   kii_solver_free(solver);

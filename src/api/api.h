@@ -53,8 +53,6 @@ kii_status solver_failed(kii_solver *solver, kii_error *error);
 /* Ends the previous call's listing and frees its memory. Returns the scope of this one. */
 Scope *solver_call(kii_solver *solver);
 const Plan *solver_plan(kii_solver *solver);
-/* The statements of a problem that may only constrain. */
-const Knowledge *solver_constraints(kii_solver *solver, const kii_problem *problem);
 Job solver_job(kii_solver *solver, Purpose purpose);
 /* Fails unless the solutions are finitely many. */
 void solver_require_finite(kii_solver *solver, const char *advice);

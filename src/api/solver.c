@@ -29,7 +29,8 @@ static Knowledge *hold_knowledge(kii_solver *solver, const kii_problem *problem)
   return knowledge_of(scope, node_of(problem), (Notes){solver->options.note, solver->options.user});
 }
 
-const Knowledge *solver_constraints(kii_solver *solver, const kii_problem *problem) {
+/* The statements of a problem that may only constrain. */
+static const Knowledge *solver_constraints(kii_solver *solver, const kii_problem *problem) {
   const Knowledge *knowledge = hold_knowledge(solver, problem);
   EACH_STATEMENT(statement, knowledge)
     if ((statement->body->kind < REQUIRE && statement->body->kind != LET) || statement->body->kind == PREFER)

@@ -21,6 +21,9 @@ typedef struct Settings {
 /* Takes a FEATURE or a GROUP. One that conflicts with an earlier one is an error. */
 void settings_add(Scope *scope, Settings *settings, const Statement *statement);
 
+/* The settings of each of these case-folded columns. An unknown one is an error that lists those of `table`. */
+Settings *settings_of(Scope *scope, const Knowledge *knowledge, const Names *columns, const Statement *table);
+
 /* A named set of a nominal feature's values. */
 typedef struct ValueGroup {
   Slice name;
@@ -87,8 +90,6 @@ typedef struct Vocabulary {
 
 const Vocabulary *vocabulary_of(Scope *scope, const Examples *examples, bool with_is_not);
 const Vocabulary *vocabulary_part(Scope *scope, const Vocabulary *whole, const Bits *kept);
-/* The first of the feature's selectors that does not come before this comparison and value. */
-uint32_t vocabulary_seek(const Vocabulary *vocabulary, uint32_t feature, Comparison comparison, int64_t value);
 /* NONE if the vocabulary lacks it. */
 uint32_t vocabulary_find(const Vocabulary *vocabulary, Selector selector);
 void selector_write(const Vocabulary *vocabulary, uint32_t selector, Text *out);
@@ -99,8 +100,6 @@ bool term_admits(const Vocabulary *vocabulary, Word term, uint32_t feature, uint
 void mark_clashing(const void *vocabulary, uint32_t selector, Bits *out);
 void mark_wider(const void *vocabulary, uint32_t selector, Bits *out);
 void mark_narrower(const void *vocabulary, uint32_t selector, Bits *out);
-/* Those that admit none of its values. */
-void mark_disjoint(const void *vocabulary, uint32_t selector, Bits *out);
 /* The selectors that admit all that the term does. */
 void mark_implied(const Vocabulary *vocabulary, Word term, Bits *out);
 

@@ -48,7 +48,8 @@ const Vocabulary *vocabulary_part(Scope *scope, const Vocabulary *whole, const B
   return index_selectors(scope, whole->examples, part);
 }
 
-uint32_t vocabulary_seek(const Vocabulary *vocabulary, uint32_t feature, Comparison comparison, int64_t value) {
+/* The first of the feature's selectors that does not come before this comparison and value. */
+static uint32_t vocabulary_seek(const Vocabulary *vocabulary, uint32_t feature, Comparison comparison, int64_t value) {
   uint32_t low = vocabulary->first[feature], high = vocabulary->first[feature + 1];
   while (low < high) {
     uint32_t middle = low + (high - low) / 2;
@@ -95,33 +96,24 @@ static const Feature *feature_of(const Vocabulary *vocabulary, const Selector *s
   return &vocabulary->examples->features.at[selector->feature];
 }
 
-/* Whether some value that `a` admits is one that `b` admits, or with `outside`, one that it does not. */
-static bool has_value(const Feature *feature, const Selector *a, const Selector *b, bool outside) {
-  if (!a->group && a->comparison == IS) return selector_admits(b, a->value) != outside;
+/* Whether `a` admits a value that `b` does not. */
+static bool exceeds(const Feature *feature, const Selector *a, const Selector *b) {
+  if (!a->group && a->comparison == IS) return !selector_admits(b, a->value);
   for (uint32_t v = 0; v < feature->values; v++)
-    if (selector_admits(a, v) && selector_admits(b, v) != outside) return true;
+    if (selector_admits(a, v) && !selector_admits(b, v)) return true;
   return false;
 }
 
 #define EACH_SIBLING(t, vocabulary, selector) \
   for (uint32_t t = (vocabulary)->first[(selector)->feature]; (t) < (vocabulary)->first[(selector)->feature + 1]; (t)++)
 
-void mark_disjoint(const void *data, uint32_t selector, Bits *out) {
-  const Vocabulary *vocabulary = data;
-  const Selector *at = &vocabulary->at[selector];
-  if (at->comparison == AT_LEAST) mark_values(vocabulary, at->feature, BELOW, 0, (int64_t)at->value + 1, out);
-  else if (at->comparison == BELOW) mark_values(vocabulary, at->feature, AT_LEAST, at->value, NONE, out);
-  else
-    EACH_SIBLING(t, vocabulary, at)
-      if (!has_value(feature_of(vocabulary, at), at, &vocabulary->at[t], false)) bits_add(out, t);
-}
-
 void mark_clashing(const void *data, uint32_t selector, Bits *out) {
   const Vocabulary *vocabulary = data;
   const Selector *at = &vocabulary->at[selector];
   mark_values(vocabulary, at->feature, at->comparison == IS_NOT ? IS : at->comparison, 0, NONE, out);
   if (at->comparison == IS) mark_values(vocabulary, at->feature, IS_NOT, 0, NONE, out);
-  if (at->comparison >= AT_LEAST) mark_disjoint(data, selector, out);
+  if (at->comparison == AT_LEAST) mark_values(vocabulary, at->feature, BELOW, 0, (int64_t)at->value + 1, out);
+  if (at->comparison == BELOW) mark_values(vocabulary, at->feature, AT_LEAST, at->value, NONE, out);
 }
 
 static void mark_ordered(const Vocabulary *vocabulary, uint32_t selector, bool wider, Bits *out) {
@@ -134,7 +126,7 @@ static void mark_ordered(const Vocabulary *vocabulary, uint32_t selector, bool w
     return;
   }
   EACH_SIBLING(t, vocabulary, at)
-    if (!has_value(feature, wider ? at : &vocabulary->at[t], wider ? &vocabulary->at[t] : at, true)) bits_add(out, t);
+    if (!exceeds(feature, wider ? at : &vocabulary->at[t], wider ? &vocabulary->at[t] : at)) bits_add(out, t);
 }
 
 void mark_wider(const void *vocabulary, uint32_t selector, Bits *out) { mark_ordered(vocabulary, selector, true, out); }

@@ -1,5 +1,4 @@
-/* Hypergraphs and word lists: a row, or a word, on each line. */
-#include "base/bits.h"
+/* Hypergraphs: a row of items on each line. */
 #include "read/input.h"
 
 enum { SMALL_NUMBERS = 1000 };
@@ -80,23 +79,4 @@ const Node *read_lines(Maker *maker, Input *input) {
     PUSH(reader.scope, lines->lines, input->line);
   }
   return input_finish(input, maker, LINES, payload);
-}
-
-/* A word is written as `kii solve` prints it. Blank lines, and blanks around a word, are left out. */
-const Node *read_words(Maker *maker, Input *input) {
-  Payload *payload = payload_new(maker);
-  Words *words = NEW(&payload->scope, Words, 1);
-  Bits *seen = bits_new(input->scope, CHARACTER_WORDS);
-  Text all = {.scope = &payload->scope};
-  payload->content = words;
-  for (Slice line; input_line(input, &line);) {
-    size_t start = all.size;
-    unescape_string(slice_trim(line), &all);
-    characters_add(seen, (Slice){all.at + start, all.size - start});
-    if (all.size > start) PUSH(all.scope, words->list, {NULL, all.size - start});
-  }
-  for (size_t i = 0, start = 0; i < words->list.count; start += words->list.at[i++].size)
-    words->list.at[i].at = all.at + start;
-  words->characters = characters_ranges(all.scope, seen);
-  return input_finish(input, maker, WORDS, payload);
 }

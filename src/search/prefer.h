@@ -10,6 +10,8 @@
 bool product_any(Scope *scope, Crew *crew, Product product, Word *witness);
 bool machine_any(Scope *scope, Job job, Word *witness);
 
+/* Visits the chosen symbols of each solution, even where it prints as their mirror image. False if that was stopped. */
+bool product_visit(Scope *scope, Job job, Product product, Visitor visitor);
 /* Finds the least value of the sum. False if the product has no solutions. */
 bool product_minimum(Scope *scope, Crew *crew, Product product, const Scale *scale, int64_t *minimum);
 /* The best solution that is known. */

@@ -111,7 +111,8 @@ static void fetch_parts(void *context, unsigned index, Trap *trap) {
   }
 }
 
-Word *search_unrank(Search *search, Scope *scope, Big *ranks, size_t count) {
+/* The solutions with these ranks, which it uses up. */
+static Word *search_unrank(Search *search, Scope *scope, Big *ranks, size_t count) {
   unsigned threads = (unsigned)MIN(search->job.crew->threads, 1 + count / DRAWS_PER_THREAD);
   Pass pass = {
       search, NEW(scope, Draw, count), NEW(scope, Word, count), count, threads > 1 ? 1 + count / threads / 4 : count,

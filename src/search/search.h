@@ -79,9 +79,7 @@ uint64_t search_work(const Search *search);
 
 Search *search_for_counts(Scope *scope, Job job);
 const Big *search_count(Search *search);
-/* After `search_count`: the solutions with these ranks, which it uses up. The machine must have one round. */
-Word *search_unrank(Search *search, Scope *scope, Big *ranks, size_t count);
-/* After `search_count`: uniform draws, which depend on the seed alone. */
+/* After `search_count`: uniform draws, which depend on the seed alone. The machine must have one round. */
 Word *search_sample(Search *search, Scope *scope, size_t count, uint64_t seed, bool distinct);
 
 /* Turns solutions into bytes. */

@@ -166,9 +166,9 @@ Machine *set_machine(Scope *scope, Product product, bool by_size) {
   SetMachine *self = NEW(scope, SetMachine, 1);
   const SetKernels *kernels = PICK_KERNEL(set_kernels);
   size_t words = words_for(product.symbols);
-  self->ops = (MachineOps){
-      new_walker, kernels->enter[words <= 2 ? words : 0], residue_of, set_walker_word, kernels->spell, next_round,
-      write_sets};
+  self->ops = (MachineOps){new_walker,      kernels->enter[words <= 2 ? words : 0], residue_of,
+                           set_walker_word, PICK_KERNEL(set_speller)->spell,        next_round,
+                           write_sets};
   if (words <= SET_WORD_LIMIT) self->machine = (Machine){.symbols = product.symbols, .set_words = (uint32_t)words};
   self->machine.ops = &self->ops;
   self->product = by_size ? product_with(scope, product, size_leaf(scope, NONE, &self->cut)) : product;

@@ -84,9 +84,12 @@ typedef struct SetWalker {
 
 typedef struct SetKernels {
   bool (*enter[3])(Walker *, size_t, uint32_t, int64_t, Subset *); /* for any number of words, one and two */
-  void (*spell)(Walker *, const Spelling *, Text *);
 } SetKernels;
 DECLARE_KERNEL(const SetKernels, set_kernels);
+typedef struct SetSpeller {
+  void (*spell)(Walker *, const Spelling *, Text *);
+} SetSpeller;
+DECLARE_KERNEL(const SetSpeller, set_speller);
 
 /* Drops the finishing symbols, and the chosen set, that a leaf's `confirm` rejects. */
 void set_walker_confirm(SetWalker *walker);

@@ -1,11 +1,8 @@
-/* One worker's depth-first search of a segment, and how it shares what is left. */
+/* One worker's depth-first search of a segment. */
 #include "base/bits.h"
 #include "base/ratio.h"
 #include "search/recall.h"
-
-/* Work is counted in steps of the cheapest kind, and 64 bytes of output count as one. */
-enum { POLL_WORK = 128, FIRST_POLL_WORK = 24, GRAIN = 4096, STEAL_WORK = 256, PIECES_PER_SHARD = 256 };
-static const double FLUSH_SECONDS = 0.02, PROGRESS_SECONDS = 0.02;
+#include "search/share.h"
 
 static void grow_frames(Worker *worker, size_t need) {
   RESERVE(&worker->scope, worker->frames, need);
@@ -51,126 +48,6 @@ INLINE void push_frame(Worker *worker, const Subset *subset) {
 
 void worker_push(Worker *worker, const Subset *subset) { push_frame(worker, subset); }
 
-static bool claim_piece(const Job *job, uint64_t piece) {
-  int64_t bound = job->bound ? atomic_load_explicit(job->bound, memory_order_relaxed) : INT64_MAX;
-  bool claimed = job->cluster->claim(job->cluster->user, piece, &bound);
-  if (job->bound) bound_lower(job->bound, bound);
-  return claimed;
-}
-
-/* Shards agree on a cut through the tree, where a subset's share falls below a piece's, and deal out the pieces and
- * the solutions above them by the hash of their paths. Returns false for another shard's piece. */
-static bool take_share(Worker *worker, Subset *subset, bool again) {
-  const Job *job = &worker->search->job;
-  Frame *parent = &worker->frames.at[worker->top], *frame = parent + 1;
-  frame->share = 0;
-  if (parent->share == 0) return true;
-  frame->path_hash = hash_bytes((uint64_t[]){parent->path_hash, parent->branch.taken}, 2 * sizeof(uint64_t));
-  bool own = frame->path_hash % job->shards == job->shard;
-  if (parent->share * job->shards * PIECES_PER_SHARD < parent->choices)
-    return job->cluster && subset->choices ? again || claim_piece(job, frame->path_hash) : own;
-  frame->share = parent->share / parent->choices;
-  if (!own) subset->ready = 0;
-  return true;
-}
-
-/* Gives away the children of frame `depth` from `from` on, with all that is left of the frames above. */
-static void cut(Worker *worker, size_t depth, uint32_t from) {
-  Search *search = worker->search;
-  Segment *segment = segment_new(search, &worker->scope);
-  RESERVE(&segment->scope, segment->path, depth + 1);
-  for (size_t d = 0; d <= depth; d++) {
-    Frame *frame = &worker->frames.at[d];
-    segment->path.at[d] = frame->branch;
-    frame->branch.end = d < depth ? frame->branch.next : from;
-    frame->whole = false;
-  }
-  segment->path.at[depth].next = from;
-  segment->path.count = depth + 1;
-  frontier_insert(search, worker->segment, segment);
-}
-
-/* Leaves all that is left to the frontier, so that the thread is free. */
-static void park(Worker *worker) {
-  for (size_t d = worker->top + 1; d--;) {
-    Branch branch = worker->frames.at[d].branch;
-    if (branch.next >= branch.end) continue;
-    cut(worker, d, branch.next);
-    return;
-  }
-}
-
-static void give_shallowest(Worker *worker) {
-  for (size_t d = 0; d <= worker->top; d++) {
-    Branch branch = worker->frames.at[d].branch;
-    if (branch.next >= branch.end) continue;
-    cut(worker, d, branch.next + (branch.end - branch.next) / 2);
-    worker->effort.steals++;
-    return;
-  }
-}
-
-/* A thief may have to build the whole path again. */
-static uint64_t grain_of(const Worker *worker) { return GRAIN + worker->top * MIN(worker->top / 64, 64); }
-
-/* In order, the shallowest subset prints last and would stall its thief. So the worker keeps about a grain of the
- * work that comes first, and gives away all the rest, which begins right after. */
-static void keep_a_grain(Worker *worker) {
-  double kept = 0, grain = (double)grain_of(worker);
-  for (size_t d = worker->top + 1; d--;) {
-    const Frame *frame = &worker->frames.at[d];
-    if (frame->branch.next >= frame->branch.end) continue;
-    double seen = ((double)(worker->work - frame->entered) + kept) / MAX(frame->branch.next - frame->first, 1);
-    double each = MAX(MAX(frame->child_cost, seen), 1), all = each * (frame->branch.end - frame->branch.next);
-    if (kept + all > grain) {
-      cut(worker, d, MIN(frame->branch.next + (uint32_t)((grain - kept) / each), frame->branch.end - 1));
-      worker->effort.steals++;
-      return;
-    }
-    kept += all;
-  }
-}
-
-/* A count only gives work away once it has finished some subsets. Otherwise thieves could split every subset before
- * its count was kept, and repeat each other's work without end. */
-static void share_work(Worker *worker) {
-  Search *search = worker->search;
-  if (search->ordered && worker->work >= worker->next_cut) {
-    keep_a_grain(worker);
-    worker->next_cut = worker->work + 2 * grain_of(worker);
-  } else if (!search->ordered && frontier_hungry(search) &&
-             (search->goal != COUNTING || worker->popped >= STEAL_WORK ||
-              worker->work >= worker->next_cut + 64 * (uint64_t)GRAIN)) {
-    give_shallowest(worker);
-    worker->popped = 0;
-    worker->next_cut = worker->work;
-  }
-}
-
-static void poll_search(Worker *worker) {
-  Search *search = worker->search;
-  const Crew *crew = search->job.crew;
-  worker->next_poll = worker->work + (crew->eager ? 2 : POLL_WORK);
-  scope_poll(&worker->scope);
-  if (!worker->segment) return;
-  bool timed = search->goal == LISTING || search->pause_at > 0 || crew->progress || search->job.deadline > 0;
-  double now = timed ? seconds_now() : 0;
-  if (crew->progress && worker->leader && now > worker->reported + PROGRESS_SECONDS) {
-    crew->progress(crew->context, crew->effort.subsets + worker->effort.subsets * search->threads);
-    worker->reported = now;
-  }
-  if ((search->job.patience && worker->work > search->job.patience) ||
-      (search->job.deadline > 0 && now > search->job.deadline))
-    search_halt(search, STOP);
-  if (search->pause_at > 0 && now > search->pause_at) search_halt(search, PAUSE);
-  if (atomic_load_explicit(&search->halt, memory_order_relaxed) != GO ||
-      (search->goal == LISTING && now > worker->started + FLUSH_SECONDS))
-    park(worker);
-  else if (crew->eager && worker->effort.subsets % 4 == 0)
-    (search->ordered || worker->work % 2 ? park : give_shallowest)(worker);
-  else if (search->threads > 1) share_work(worker);
-}
-
 /* Each of these returns false if the worker must not go on with this segment. */
 INLINE bool visit_subset(Worker *worker, const Subset *subset) {
   Search *search = worker->search;
@@ -206,7 +83,7 @@ INLINE bool list_subset(Worker *worker, const Subset *subset, bool recalling) {
   else if (subset->choices) push_frame(worker, subset);
   worker->work += (segment->output.size - before) / 64;
   if (segment->output.size < worker->search->segment_bytes && segment->count < worker->limit) return true;
-  park(worker);
+  worker_park(worker);
   return false;
 }
 
@@ -214,7 +91,7 @@ INLINE void descend(Worker *worker, size_t floor, const Goal goal) {
   const Job *job = &worker->search->job;
   bool sharded = job->shards > 1, recalling = job->machine->set_words && !(job->crew->off & RULE_RECALL);
   for (;;) {
-    if (worker->work >= worker->next_poll) poll_search(worker);
+    if (worker->work >= worker->next_poll) worker_poll(worker);
     Frame *frame = &worker->frames.at[worker->top];
     if (frame->branch.next >= frame->branch.end) {
       if (worker->top == floor) return;
@@ -227,7 +104,7 @@ INLINE void descend(Worker *worker, size_t floor, const Goal goal) {
       continue;
     }
     Subset subset;
-    if (!enter_child(worker, frame->branch.next++, &subset) || (sharded && !take_share(worker, &subset, false)))
+    if (!enter_child(worker, frame->branch.next++, &subset) || (sharded && !worker_take_share(worker, &subset, false)))
       continue;
     if (goal == COUNTING) {
       if (subset.choices) count_enter(worker, &subset);
@@ -260,7 +137,7 @@ static void follow_path(Worker *worker, const Segment *segment) {
     if (d && branch.taken >= frame->choices)
       fail(&worker->scope, KII_BAD_INPUT, "the cursor does not belong to this problem");
     if (!enter_bounded(worker, branch.taken, branch.bound, &subset) ||
-        (worker->search->job.shards > 1 && !take_share(worker, &subset, true)))
+        (worker->search->job.shards > 1 && !worker_take_share(worker, &subset, true)))
       return;
     push_frame(worker, &subset);
   }
