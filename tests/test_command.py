@@ -63,6 +63,23 @@ class Command(ProgramTest):
         problem = "-e 'space strings \"abcd\" matching /.{12}/'"
         self.assertEqual(self.sh(f"ulimit -v 1000000; kii solve --threads 1024 {problem} | wc -l"), "16777216\n")
 
+    def test_a_model_reads_new_rows_as_its_problem_does(self):
+        self.sh(r"printf 'pay,own,ok\n10,TRUE,no\n30,FALSE,no\n90,TRUE,yes\n' > t.csv")
+        self.sh(r"printf 'pay,own\n31,yes\n30,yes\n-,TRUE\n31,no\n' > new.csv")
+        self.sh("echo 'ok(X) :- pay(X, P), P > 30, own(X).' > t.pl")
+        problem = "-e 'table t.csv class ok positive yes' -e 'theory t.pl goal ok correct' -e 'feature pay missing -'"
+        self.assertEqual(self.sh(f"kii solve -e 'space rules' {problem}"), "[pay > 30][own = TRUE]\n")
+        self.assertEqual(self.sh(f"kii learn {problem} -o m > log; kii predict m new.csv | xargs"), "ok yes no no no\n")
+        self.assertEqual(
+            self.sh(f"kii classify -e 'space rules' {problem} --data new.csv | cut -d, -f2 | xargs"), "covering 1 0 0 0\n"
+        )
+
+    def test_a_proof_that_runs_out_of_time_leaves_a_model(self):
+        rows = "".join(f"{i * 7919 % 1000},{i * 104729 % 997},{'pq'[i % 3 == 0]}\n" for i in range(1000))
+        (self.folder / "t.csv").write_text("a,b,c\n" + rows)
+        learn = "kii learn t.csv --class c --method optimal -e 'feature b increasing' -e 'require term_length <= 2'"
+        self.assertIn("not proven optimal", self.sh(f"{learn} --time-limit 0.3"))
+
     def test_encoding(self):
         self.sh(r"printf 'caf\xe9 b\n' > e; echo é | iconv -t utf-16 > f")
         self.sh("kii count -e 'space sets' -e 'hit e'", 2)

@@ -121,8 +121,29 @@ static void features(void **state) {
   assert_true(member);
 }
 
+static void quantities(void **state) {
+  static const char *const columns[][2] = {
+      {"x,label\n-$20,no\n$9,no\n$10.50,yes\n", "[x >= $10.50]\n"},
+      {"x;label\n8,9%;no\n8,10%;no\n10 %;yes\n", "[x >= 10 %]\n"},
+      {"x,label\n9 \u20ac,no\n2 \u20ac,no\n10 \u20ac,yes\n", "[x >= 10 \u20ac]\n"},
+      {"x,label\n2023-02-01,yes\n1969-12-31,no\n2023-01-31,no\n", "[x >= 2023-02-01]\n"},
+      {"x,label\n$1,no\n2%,no\n3,yes\n", "[x = 3]\n"},
+      {"x,label\n1,no\nN/A,no\n2,no\n3,yes\n", "[x >= 3]\n"}};
+  (void)state;
+  for (size_t i = 0; i < LENGTH(columns); i++) {
+    put_file("t", columns[i][0]);
+    expect_text(solutions(format("%s\nfeature * missing N/A", general)), columns[i][1], columns[i][0]);
+  }
+  const char *rows = "x,label\n";
+  for (unsigned i = 0; i < 40; i++) rows = format(i % 3 ? "%s%u,no\n" : "%sN/A,yes\n", rows, i);
+  put_file("t", rows);
+  expect_error(general, "t:2:1:", "'N/A' on line 2 and 13 more");
+}
+
 static void rows_words_and_automata(void **state) {
   (void)state;
+  put_file("e", "{a, b}\n[b c] \nd #1 # a comment\n");
+  assert_string_equal(solutions("space sets\nhit e\nprefer min size"), "\"#1\" b\nb d\n");
   put_file("e", "# faults\n10, \"a b\";\r\n\n2\t2 007\n");
   assert_string_equal(solutions("space sets\nhit \"e\"\nprefer minimal"), "2 \"a b\"\n2 10\n007 \"a b\"\n007 10\n");
   assert_string_equal(solutions("space\u00a0strings\u00a0matching /a/"), "a\n");
@@ -155,8 +176,12 @@ static void formats(void **state) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {
-      TEST(regex_syntax), TEST(mistakes_have_positions), TEST(tables_as_people_save_them),
-      TEST(features),     TEST(rows_words_and_automata), TEST(formats)};
+  const struct CMUnitTest tests[] = {TEST(regex_syntax),
+                                     TEST(mistakes_have_positions),
+                                     TEST(tables_as_people_save_them),
+                                     TEST(features),
+                                     TEST(quantities),
+                                     TEST(rows_words_and_automata),
+                                     TEST(formats)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

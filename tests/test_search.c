@@ -158,10 +158,11 @@ static size_t apart(kii_metric metric, const char *a, const char *b) {
 
 static void picks_are_greedy(void **state) {
   (void)state;
-  for (uint32_t round = 0; round < 12; round++) {
+  for (uint32_t round = 0; round < 18; round++) {
     kii_metric metric = (kii_metric)(round % 3);
-    kii_solver *solver = solver_of(metric == KII_ITEMS ? "space sets\nitems 1 2 3 4 5 6 7"
-                                                       : "space strings \"abc\" matching /.{0,4}/ & ~/.*aa.*/");
+    kii_solver *solver =
+        solver_of(metric == KII_ITEMS ? "space sets\nitems 1 2 3 4 5 6 7"
+                                      : "space strings \"abc\" matching /.{0,4}|.{6}/ & ~/.*(aa|bc).*/");
     Text wanted = {.scope = scratch}, got = {.scope = scratch};
     for (const char *line = listed(solver, KII_ALL); *line; line += strcspn(line, "\n") + 1) {
       const char *picked = text_slice(&wanted).at;

@@ -37,6 +37,7 @@ typedef struct {
   kii_status status;
   void *local; /* of the writer, where solutions are written one by one */
   Batch batch;
+  uint64_t wanted; /* by a pick */
 } Outlet;
 
 static bool pass_batch(void *context, Batch batch) {
@@ -177,27 +178,36 @@ kii_status kii_sample(kii_solver *solver, uint64_t count, uint64_t seed, int dis
   return succeed(error);
 }
 
-static void pick(Outlet *outlet, kii_metric metric, uint32_t distance, uint64_t limit) {
+static bool take_picked(void *context, Word word) {
+  Outlet *outlet = context;
+  put_word(outlet, word);
+  return --outlet->wanted;
+}
+
+static void show_picked(void *outlet) { flush_outlet(outlet); }
+
+static void pick(Outlet *outlet, kii_metric metric, uint32_t distance) {
   kii_solver *solver = outlet->solver;
   Scope *scope = solver_call(solver);
   if (metric > KII_ITEMS || (metric == KII_ITEMS) == (solver->settings.space->kind == STRINGS))
     fail(scope, KII_BAD_INPUT, "strings are apart by `hamming` or `edit`, and the other spaces by `items`");
-  if (limit == KII_ALL) solver_require_finite(solver, "ask for the first few with -n, or add `require length <= N`");
-  Listing *listing =
-      listing_new(scope, solver_job(solver, FOR_LISTING), symbols_writer, !solver->options.unordered, UINT64_MAX);
-  Picker *picker = picker_new(scope, metric, distance);
+  if (solver->options.shards > 1 || solver->options.cluster) fail(scope, KII_BAD_INPUT, "a pick cannot be sharded");
+  if (outlet->wanted == KII_ALL)
+    solver_require_finite(solver, "ask for the first few with -n, or add `require length <= N`");
+  Picking picking = {metric, distance, take_picked, show_picked, outlet};
   open_outlet(outlet);
-  for (Batch batch; limit && listing_next(listing, &batch); flush_outlet(outlet))
-    for (size_t offered = 1; limit && batch.bytes.size; offered++) {
-      Word word = take_symbols(&batch.bytes);
-      if (picker_offer(picker, word)) put_word(outlet, word), limit--;
-      if (offered % 256 == 0) scope_poll(scope);
-    }
+  if (!outlet->wanted) return;
+  if (metric != KII_ITEMS) pick_strings(solver->plan, scope, &picking);
+  else
+    pick_sets(
+        listing_new(scope, solver_job(solver, FOR_LISTING), symbols_writer, !solver->options.unordered, UINT64_MAX),
+        scope, &picking);
+  flush_outlet(outlet);
 }
 
 kii_status kii_pick(kii_solver *solver, kii_metric metric, uint32_t distance, uint64_t limit, kii_sink sink, void *user,
                     kii_error *error) {
   SOLVER_TRY(solver, error);
-  pick(&(Outlet){.solver = solver, .sink = sink, .user = user}, metric, distance, limit);
+  pick(&(Outlet){.solver = solver, .sink = sink, .user = user, .wanted = limit}, metric, distance);
   return succeed(error);
 }

@@ -36,6 +36,7 @@ static uint32_t positive_value(Scope *scope, const Knowledge *knowledge, const S
 static void classes_build(Scope *scope, Feature *classes, Part part, const Settings *given) {
   static const Statement nominal = {0};
   Settings settings = {.option = {[FOLD] = given->option[FOLD], [EXACT] = given->option[EXACT]}};
+  EACH(text, given->missing) PUSH(scope, settings.missing, *text);
   if (given->option[VALUES] && given->option[VALUES]->body->child[0]) settings.option[VALUES] = given->option[VALUES];
   for (size_t code = 0; code < part.column->texts.count; code++)
     if (!is_decimal(part.column->texts.at[code], '.') && !is_missing(part.column->texts.at[code]))

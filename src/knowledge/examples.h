@@ -15,7 +15,8 @@ typedef struct Part {
 typedef struct Settings {
   const Statement *option[EXACT + 1];
   ARRAY(const Statement *) groups;
-  ARRAY(Slice) cuts; /* thresholds that a theory uses */
+  ARRAY(Slice) cuts, cuts_above; /* thresholds that a theory uses: with >= or <, and with > or <= */
+  ARRAY(Slice) missing;
 } Settings;
 
 /* Takes a FEATURE or a GROUP. One that conflicts with an earlier one is an error. */
@@ -37,9 +38,11 @@ typedef struct Feature {
   uint32_t values;
   Slice *labels;        /* by value; ordered values increase, and false comes before true */
   long double *numbers; /* by value, if every value is a number or the feature is ordered */
+  Bits *above;          /* those that stand for "just more than the label" */
   Bits *cuts;           /* the values that are thresholds */
   long double tolerance;
-  Names lookup; /* labels by value: composed, and case folded if the feature is */
+  Names missing; /* the texts, beyond the usual ones, of missing cells */
+  Names lookup;  /* labels by value: composed, and case folded if the feature is */
   ARRAY(ValueGroup) groups;
   Cells cells;               /* a code for each row of all tables */
   uint32_t codes, *value_of; /* NONE for a missing cell */
@@ -49,6 +52,7 @@ typedef struct Feature {
 void feature_build(Scope *scope, Feature *feature, const Part *parts, size_t count, const Bits *used,
                    const Settings *settings);
 void feature_group(Scope *scope, Feature *feature, const Settings *settings);
+bool feature_misses(const Feature *feature, Slice text);
 /* The value that this text names, or NONE. */
 uint32_t feature_value(Scope *scope, const Feature *feature, Slice text);
 /* How many values are less than `number`, or also equal to it. */

@@ -1,6 +1,7 @@
 /* Deciding what a column is, and numbering its values. */
 #include "knowledge/examples.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 /* A distinct text of the column, or one that a statement gives. */
@@ -10,7 +11,8 @@ typedef struct {
   uint32_t code, index; /* in the part; and in the feature, or NONE */
   size_t rows, order;
   long double number;
-  bool is_number, is_cut;
+  uint32_t unit;
+  bool is_number, is_cut, is_above;
 } Entry;
 
 typedef struct {
@@ -26,8 +28,10 @@ static Position entry_position(const Entry *entry) {
 }
 
 static void add_entry(Build *build, Entry entry) {
-  entry.is_number = is_decimal(entry.text, '.') || is_decimal(entry.text, ',');
-  if (entry.is_number) entry.number = decimal_real(entry.text);
+  Quantity quantity = quantity_of(entry.text);
+  entry.unit = quantity.unit;
+  entry.is_number = quantity.unit != 0;
+  entry.number = entry.is_above ? nextafterl(quantity.size, INFINITY) : quantity.size;
   entry.order = build->entries.count;
   PUSH(build->temporary, build->entries, entry);
 }
@@ -52,7 +56,7 @@ static void gather(Build *build, const Part *parts, size_t count, const Bits *us
     }
     for (uint32_t code = 0; code < column->texts.count; code++) {
       Slice text = column->texts.at[code];
-      if ((rows[code] || code < column->declared) && (!is_missing(text) || is_listed(build, text)))
+      if ((rows[code] || code < column->declared) && (!feature_misses(feature, text) || is_listed(build, text)))
         add_entry(
             build,
             (Entry){.text = text, .part = part, .code = code, .index = feature->codes + code, .rows = rows[code]});
@@ -60,6 +64,16 @@ static void gather(Build *build, const Part *parts, size_t count, const Bits *us
     feature->codes += (uint32_t)column->texts.count;
   }
   feature->value_of = memset(NEW(build->scope, uint32_t, feature->codes), 0xff, feature->codes * sizeof(uint32_t));
+}
+
+/* Quantities compare only within a unit, so those of any but the commonest (Boyer and Moore 1991) count as text. */
+static void keep_one_unit(Build *build) {
+  uint32_t unit = 0, lead = 0;
+  EACH(entry, build->entries) {
+    if (!lead && entry->unit) unit = entry->unit;
+    if (entry->unit) lead += entry->unit == unit ? 1 : NONE;
+  }
+  for (size_t i = 0; i < build->entries.count; i++) build->entries.at[i].is_number &= build->entries.at[i].unit == unit;
 }
 
 static int compare_by_number(const void *a, const void *b) {
@@ -91,10 +105,12 @@ static void refuse_strays(const Build *build) {
     if (entry->is_number) continue;
     if (!first) first = entry;
     text_format(&shown, "%s'%.*s' on line %u", shown.size ? ", " : "", SHOWN(entry->text), entry_position(entry).line);
+    if (entry->rows > 1) text_format(&shown, " and %zu more", entry->rows - 1);
   }
   if (first)
     fail_at(build->scope, entry_position(first),
-            "column '%.*s' holds numbers, except for %s; correct that, or say `feature NAME nominal`",
+            "column '%.*s' is taken as numeric, but has %s; correct that, or say `feature NAME missing TEXT` or "
+            "`feature NAME nominal`",
             SHOWN(build->feature->name), text_slice(&shown).at);
 }
 
@@ -104,7 +120,7 @@ static void refuse_unclear_commas(const Build *build) {
     if (memchr(entry->text.at, '.', entry->text.size)) point = entry;
     if (!memchr(entry->text.at, ',', entry->text.size)) continue;
     comma = entry;
-    if (!is_ambiguous_number(CONTENT(entry->part->file, Sheet), entry->text)) clear = entry;
+    if (!is_ambiguous_number(CONTENT(entry->part->file, Sheet), quantity_of(entry->text).digits)) clear = entry;
   }
   if (comma && (!clear || (point && point->part == comma->part)))
     fail_at(build->scope, entry_position(comma),
@@ -114,19 +130,22 @@ static void refuse_unclear_commas(const Build *build) {
 
 static bool decide_numeric(const Build *build, const Part *first, bool *all_numbers) {
   const Statement *const *option = build->settings->option;
-  size_t rows = 0, strays = 0;
+  size_t rows = 0, strays = 0, words = 0;
   *all_numbers = true;
   EACH(entry, build->entries) {
     rows += entry->rows;
-    if (!entry->is_number) strays += entry->rows, *all_numbers = false;
+    if (!entry->is_number) strays += entry->rows, words++, *all_numbers = false;
   }
   bool told = option[NUMERIC] || option[CUTS];
   if (option[ORDINAL] ||
       (!told && (option[NOMINAL] || option[VALUES] || build->settings->groups.count || first->column->declared)))
     return false;
-  told |= first->column->numeric ||
-          (*all_numbers && (build->settings->cuts.count || (option[TOLERANCE] && option[TOLERANCE]->body->child[0])));
-  if (!told && (!has_three_numbers(build) || strays > MAX(rows / 10, rows >= 5))) return false;
+  told |=
+      first->column->numeric || (*all_numbers && (build->settings->cuts.count || build->settings->cuts_above.count ||
+                                                  (option[TOLERANCE] && option[TOLERANCE]->body->child[0])));
+  /* A word or two among many numbers, such as N/A, stray however often they occur. */
+  bool few = strays <= MAX(rows / 10, rows >= 5) || (words <= 2 && build->entries.count >= 20 + words);
+  if (!told && (!has_three_numbers(build) || !few)) return false;
   if (build->feature->ignored) return *all_numbers;
   refuse_strays(build);
   refuse_unclear_commas(build);
@@ -143,6 +162,7 @@ static Slice with_point(Scope *scope, Slice text) {
 static void make_room(Build *build, size_t values, bool numbers) {
   build->feature->labels = NEW(build->scope, Slice, values);
   build->feature->cuts = bits_new(build->scope, words_for(values));
+  build->feature->above = bits_new(build->scope, words_for(values));
   if (numbers) build->feature->numbers = NEW(build->scope, long double, values);
 }
 
@@ -153,18 +173,24 @@ static void number_by_size(Build *build) {
       build->settings->option[CUTS] ? build->settings->option[CUTS] : build->settings->option[VALUES];
   for (size_t i = 0; feature->numeric && fixed && i < fixed->body->child[1]->count; i++) {
     const Node *cut = fixed->body->child[1]->child[i];
-    if (!is_decimal(cut->bytes, '.'))
+    bool above = cut->bytes.size && cut->bytes.at[0] == '>';
+    Slice text = {cut->bytes.at + above, cut->bytes.size - above};
+    if (!quantity_of(text).unit)
       FAIL_IN(build->scope, fixed, cut, "'%.*s' is not a number, so it cannot be a threshold", SHOWN(cut->bytes));
-    add_entry(build, (Entry){.text = cut->bytes, .index = NONE, .is_cut = true});
+    add_entry(build, (Entry){.text = text, .index = NONE, .is_cut = true, .is_above = above});
   }
   for (size_t i = 0; feature->numeric && i < build->settings->cuts.count; i++)
     add_entry(build, (Entry){.text = build->settings->cuts.at[i], .index = NONE, .is_cut = true});
+  for (size_t i = 0; feature->numeric && i < build->settings->cuts_above.count; i++)
+    add_entry(build,
+              (Entry){.text = build->settings->cuts_above.at[i], .index = NONE, .is_cut = true, .is_above = true});
   if (build->entries.count) qsort(build->entries.at, build->entries.count, sizeof(Entry), compare_by_number);
   make_room(build, build->entries.count, true);
   bool seen = false;
   EACH(entry, build->entries) {
     if (!feature->values || entry->number != feature->numbers[feature->values - 1]) {
       feature->labels[feature->values] = with_point(build->scope, entry->text);
+      if (entry->is_above) bits_add(feature->above, feature->values);
       feature->numbers[feature->values++] = entry->number;
       if (seen && !fixed && entry->part) bits_add(feature->cuts, feature->values - 1);
     }
@@ -181,6 +207,8 @@ static const char *const truth_words[][2] = {{"no", "yes"}, {"false", "true"}};
 static uint32_t truth_of(Slice text, size_t pair) {
   return slice_is(text, truth_words[pair][0]) ? 0 : slice_is(text, truth_words[pair][1]) ? 1 : NONE;
 }
+
+static uint32_t truth_in(Slice text) { return MIN(truth_of(text, 0), truth_of(text, 1)); }
 
 static bool number_truths(Build *build) {
   Feature *feature = build->feature;
@@ -214,12 +242,12 @@ static uint32_t add_value(Build *build, Slice text) {
 static void number_listed(Build *build) {
   Feature *feature = build->feature;
   bool truths = true;
-  for (size_t i = 0; i < build->listed->count; i++)
-    truths &=
-        truth_of(build->listed->child[i]->bytes, 0) != NONE || truth_of(build->listed->child[i]->bytes, 1) != NONE;
+  for (size_t i = 0; i < build->listed->count; i++) truths &= truth_in(build->listed->child[i]->bytes) != NONE;
   feature->folded |= truths && !build->settings->option[EXACT];
   make_room(build, build->listed->count, feature->ordered);
   for (size_t i = 0; i < build->listed->count; i++) add_value(build, build->listed->child[i]->bytes);
+  feature->boolean = truths && feature->folded && feature->values == 2 && truth_in(feature->labels[0]) == 0 &&
+                     truth_in(feature->labels[1]) == 1;
   for (uint32_t value = 1; feature->ordered && value < feature->values; value++)
     feature->numbers[value] = value, bits_add(feature->cuts, value);
   EACH(entry, build->entries) {
@@ -270,9 +298,12 @@ void feature_build(Scope *scope, Feature *feature, const Part *parts, size_t cou
   *feature = (Feature){.name = parts->column->name,
                        .folded = settings->option[FOLD],
                        .ignored = settings->option[IGNORE],
+                       .missing.scope = scope,
                        .lookup.scope = scope};
+  EACH(text, settings->missing) names_add(&feature->missing, *text);
   RESERVE(build.temporary, build.entries, 1);
   gather(&build, parts, count, used);
+  keep_one_unit(&build);
   bool all_numbers = false;
   feature->numeric = decide_numeric(&build, parts, &all_numbers);
   feature->ordered = feature->numeric || settings->option[ORDINAL];
@@ -296,9 +327,13 @@ uint32_t feature_rank(const Feature *feature, long double number, bool or_equal)
 }
 
 uint32_t feature_value(Scope *scope, const Feature *feature, Slice text) {
-  if (feature->boolean) return truth_of(text, 0) != NONE ? truth_of(text, 0) : truth_of(text, 1);
+  if (feature->boolean) return truth_in(text);
   if (feature->lookup.count || !feature->numbers) return names_find(&feature->lookup, value_key(scope, feature, text));
-  if (!is_decimal(text, '.') && !is_decimal(text, ',')) return NONE;
-  uint32_t rank = feature_rank(feature, decimal_real(text), false);
-  return rank < feature->values && feature->numbers[rank] == decimal_real(text) ? rank : NONE;
+  Quantity quantity = quantity_of(text);
+  uint32_t rank = feature_rank(feature, quantity.size, false);
+  return quantity.unit && rank < feature->values && feature->numbers[rank] == quantity.size ? rank : NONE;
+}
+
+bool feature_misses(const Feature *feature, Slice text) {
+  return is_missing(text) || names_find(&feature->missing, text) != NONE;
 }

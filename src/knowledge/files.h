@@ -67,6 +67,14 @@ const Column *sheet_require(Scope *scope, const Node *file, Slice name, Position
 /* The position of the first cell with this code. */
 Position cell_position(const Node *file, const Column *column, uint32_t code);
 bool is_missing(Slice text);
+enum { UNIT_PLAIN = 1, UNIT_DATE };
+typedef struct Quantity {
+  uint32_t unit; /* one of those, a currency's sign or %; 0 if the text is no quantity */
+  Slice digits;
+  long double size;
+} Quantity;
+/* A number may have either decimal mark. */
+Quantity quantity_of(Slice text);
 /* The cell as an exact number; anything else is an error. */
 Ratio cell_ratio(Scope *scope, const Node *file, const Column *column, uint32_t code);
 /* Whether a comma in this number may as well separate thousands. */

@@ -9,8 +9,8 @@ const char *const space_words[] = {"strings", "sets", "conjunctions", "rules", N
 const char *const comparison_words[] = {"=", "!=", ">=", "<", "<=", ">", NULL};
 const char *const order_words[] = {"minimal", "maximal", "general", "specific", "dictionary", "lef", NULL};
 const char *const theory_words[] = {"correct", "choices", "overgeneral", "overspecial", NULL};
-const char *const feature_words[] = {"nominal",    "numeric",    "ignore",    "values", "cuts",  "ordinal",
-                                     "increasing", "decreasing", "tolerance", "fold",   "exact", NULL};
+const char *const feature_words[] = {"nominal",    "numeric",   "ignore", "values", "cuts",    "ordinal", "increasing",
+                                     "decreasing", "tolerance", "fold",   "exact",  "missing", NULL};
 const char *const measure_words[] = {
     "length",          "count",   "size",      "missed", "weight",      "errors",       "false_positives",
     "false_negatives", "covered", "selectors", "terms",  "term_length", "term_support", NULL};

@@ -84,7 +84,8 @@ typedef enum FeatureOption {
   DECREASING,
   TOLERANCE,
   FOLD,
-  EXACT
+  EXACT,
+  MISSING_TEXTS
 } FeatureOption;
 typedef enum MeasureKind {
   M_LENGTH,

@@ -13,6 +13,9 @@ static bool excludes(FeatureOption a, FeatureOption b) {
 /* What is said of a feature by name overrides what is said of all. Anything else that conflicts is an error. */
 static void set_option(Scope *scope, Settings *settings, const Statement *statement) {
   FeatureOption option = NODE_VALUE(statement->body, FeatureOption);
+  for (size_t i = 0; option == MISSING_TEXTS && i < statement->body->child[1]->count; i++)
+    PUSH(scope, settings->missing, statement->body->child[1]->child[i]->bytes);
+  if (option == MISSING_TEXTS) return;
   for (FeatureOption o = NOMINAL; o <= EXACT; o++) {
     const Statement *earlier = settings->option[o];
     if (!earlier || !excludes(o, option) || (o == option && earlier->body->child[1] == statement->body->child[1]))
@@ -37,11 +40,12 @@ static void add_theory_cuts(Scope *scope, const Statement *theory, const Names *
   const Node *parts = theory->body->child[0]->child[4];
   for (size_t i = 0; i < parts->count; i++) {
     const Node *part = parts->child[i];
-    if (part->kind != SELECTOR || NODE_VALUE(part, Comparison) < AT_LEAST || !is_decimal(part->child[1]->bytes, '.'))
-      continue;
+    if (part->kind != SELECTOR || !quantity_of(part->child[1]->bytes).unit) continue;
+    Comparison comparison = NODE_VALUE(part, Comparison);
     uint32_t column = names_find(columns, slice_fold(scope, part->child[0]->bytes));
-    if (column != NONE && NODE_VALUE(part, Comparison) <= BELOW)
-      PUSH(scope, settings[column].cuts, part->child[1]->bytes);
+    if (column == NONE || comparison < AT_LEAST) continue;
+    if (comparison <= BELOW) PUSH(scope, settings[column].cuts, part->child[1]->bytes);
+    else PUSH(scope, settings[column].cuts_above, part->child[1]->bytes);
   }
 }
 

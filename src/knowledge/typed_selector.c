@@ -24,10 +24,10 @@ static Target target_of(Scope *scope, const Feature *feature, Comparison compari
   Target target = {.value = nominal_value(scope, feature, text)};
   for (size_t g = 0; g < feature->groups.count && target.value == NONE; g++)
     if (slice_equal(feature->groups.at[g].name, text)) target.group = &feature->groups.at[g];
-  bool number = feature->numeric && (is_decimal(text, '.') || is_decimal(text, ','));
+  bool number = feature->numeric && quantity_of(text).unit;
   target.known = (number || target.value != NONE || target.group) && (feature->ordered || comparison <= IS_NOT);
   if (!feature->ordered || !target.known) return target;
-  long double at = number ? decimal_real(text) : feature->numbers[target.value];
+  long double at = number ? quantity_of(text).size : feature->numbers[target.value];
   uint32_t before = feature_rank(feature, at, false), after = feature_rank(feature, at, true);
   target.low = comparison == ABOVE ? after : comparison <= AT_LEAST ? before : 0;
   target.high = comparison == BELOW ? before : comparison == AT_MOST || comparison <= IS_NOT ? after : feature->values;
@@ -83,9 +83,10 @@ static void add_ordered(Family *meanings, const Vocabulary *vocabulary, uint32_t
                         Comparison comparison) {
   uint32_t values = vocabulary->examples->features.at[f].values;
   /* A threshold that `cuts` gives is a selector even if no value lies below it. */
-  uint32_t exact = comparison == AT_LEAST || comparison == BELOW
-                       ? vocabulary_find(vocabulary, (Selector){f, target.value, comparison, NULL})
-                       : NONE;
+  Selector own = comparison == ABOVE     ? (Selector){f, target.low, AT_LEAST, NULL}
+                 : comparison == AT_MOST ? (Selector){f, target.high, BELOW, NULL}
+                                         : (Selector){f, target.value, comparison, NULL};
+  uint32_t exact = comparison >= AT_LEAST ? vocabulary_find(vocabulary, own) : NONE;
   if (exact != NONE) {
     family_add(meanings, (Word){&exact, 1});
   } else if (comparison == IS_NOT && target.low < target.high) {

@@ -72,7 +72,10 @@ void selector_write(const Vocabulary *vocabulary, uint32_t selector, Text *out) 
   const Feature *feature = &vocabulary->examples->features.at[at->feature];
   text_put(out, "[");
   quote_name(out, feature->name);
-  text_format(out, " %s ", comparison_words[at->comparison]);
+  text_format(out, " %s ",
+              comparison_words[!feature->numeric || !bits_has(feature->above, at->value) ? at->comparison
+                               : at->comparison == BELOW                                 ? AT_MOST
+                                                                                         : ABOVE]);
   if (feature->numeric) text_add(out, feature->labels[at->value]);
   else quote_name(out, at->group ? at->group->name : feature->labels[at->value]);
   text_put(out, "]");

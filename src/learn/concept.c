@@ -147,6 +147,31 @@ static void prove_optimum(Scope *scope, const Task *task, Concept *concept) {
     fail(scope, KII_TIME_LIMIT, "the time limit was reached before any rule set satisfied the statements");
 }
 
+typedef struct {
+  Scope *scope;
+  const Task *task;
+  Concept *concept;
+} Proof;
+
+static void run_proof(void *argument) {
+  const Proof *proof = argument;
+  prove_optimum(proof->scope, proof->task, proof->concept);
+}
+
+/* Where there are rules already, running out of time, even while the terms are listed, leaves those rules. */
+static void try_proof(Scope *scope, const Task *task, Concept *concept) {
+  static const double WINDING_UP_SECONDS = 0.25;
+  const Budget *outer = scope->budget;
+  Budget *budget = NEW(scope, Budget, 1);
+  *budget = (Budget){.limit = outer->limit - MIN(outer->used, outer->limit),
+                     .deadline = task->deadline + WINDING_UP_SECONDS,
+                     .cancel = outer->cancel};
+  Proof proof = {scope_child(scope), task, concept};
+  proof.scope->budget = budget;
+  kii_status status = attempt(scope->trap, run_proof, &proof);
+  if (status != KII_OK && status != KII_TIME_LIMIT) fail_with(scope, &scope->trap->error);
+}
+
 static bool has_statement(const Knowledge *knowledge, Kind least, Kind most) {
   EACH_STATEMENT(statement, knowledge)
     if (statement->body->kind >= least && statement->body->kind <= most) return true;
@@ -168,13 +193,16 @@ static void grow_concept(Scope *scope, const Task *task, Concept *concept) {
   add_whole(chosen, task, growth.chosen);
   add_whole(pool, task, growth.chosen);
   add_whole(pool, task, growth.met);
-  if (has_statement(knowledge, CONSISTENT, LIMIT)) add_whole(pool, task, aq_cover(scope, task, 1));
   *concept = (Concept){concept->class, chosen, MAX(llround(penalty * PARTS), 1), 0, 0};
   if (has_statement(knowledge, PREFER, PREFER)) return;
   Task alone = *task;
   alone.crew = scope_copy(scope, &(Crew){.threads = 1}, sizeof(Crew));
   Choice choice = choice_among(scope, &alone, pool, concept->penalty);
   Best best = best_known(scope, &choice, concept);
+  if (!best.improved && has_statement(knowledge, CONSISTENT, LIMIT)) { /* AQ-11's terms fit every row that can be */
+    add_whole(pool, task, aq_cover(scope, task, 1));
+    choice = choice_among(scope, &alone, pool, concept->penalty);
+  }
   product_improve(scope,
                   (Job){.crew = alone.crew,
                         .patience = best.improved ? POOL_PATIENCE : CONSTRAINED_PATIENCE,
@@ -198,7 +226,8 @@ Concept concept_learn(Scope *outer, Crew *crew, const Lesson *lesson, const Spac
     grow_concept(scope, &task, &concept);
     if (deadline > 0) concept.bound = unavoidable_cost(scope, space->examples);
     if (preferring) concept.terms = NULL;
-    if (!concept.terms || lesson->options.method == KII_OPTIMAL) prove_optimum(scope, &task, &concept);
+    if (!concept.terms || lesson->options.method == KII_OPTIMAL)
+      (concept.terms && deadline > 0 ? try_proof : prove_optimum)(scope, &task, &concept);
     if (preferring) concept.cost = -1;
   }
   if (!concept.terms)

@@ -17,7 +17,7 @@ typedef struct {
   Scope *scope;
   const Task *task;
   const Aq *aq;
-  const GrowKernels *kernels;
+  const AqKernels *kernels;
   double penalty;
   uint32_t longest;
   Bits *open[2], *rows[2]; /* positive and negative: those that no other term covers, and those of one term */
@@ -26,13 +26,6 @@ typedef struct {
   double *p, *n;
   Family *met;
 } Grower;
-
-double weight_of_rows(const Aq *aq, const Bits *rows) {
-  double weight = aq->weights ? 0 : bits_count(rows, aq->words);
-  if (aq->weights)
-    EACH_BIT(r, rows, aq->words) weight += (double)aq->weights[r];
-  return weight;
-}
 
 static double saving(const Grower *self, const Clause *clause) {
   return clause->p - clause->n - self->penalty * MAX(clause->length, 1);
@@ -93,7 +86,7 @@ static void offer(const Grower *self, Clause beam[BEAM], Clause clause) {
 /* Two beams: by the score, and by FOIL's gain (Quinlan 1990), which looks past terms that do not pay yet. */
 static void extend(Grower *self, const Clause *clause, Clause beams[2][BEAM]) {
   cover(self, clause, self->open);
-  self->kernels->weigh(self->aq, self->rows[0], self->rows[1], self->scratch, self->p, self->n);
+  self->kernels->weigh(self->aq, NULL, self->rows[0], self->rows[1], self->scratch, self->p, self->n);
   double before = log(clause->p / (clause->p + clause->n));
   for (uint32_t s = 0; s < self->aq->vocabulary->count; s++) {
     if (self->p[s] <= self->penalty * clause->length || self->p[s] <= 0 || self->n[s] >= clause->n ||
@@ -208,7 +201,7 @@ Growth grow_rules(Scope *scope, const Task *task, double penalty) {
   Grower self = {scope,
                  task,
                  aq,
-                 PICK_KERNEL(grow_kernels),
+                 PICK_KERNEL(aq_kernels),
                  penalty,
                  longest_term(task),
                  {bits_new(scope, aq->words), bits_new(scope, aq->words)},

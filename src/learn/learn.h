@@ -63,13 +63,6 @@ typedef struct Growth {
 
 Growth grow_rules(Scope *scope, const Task *task, double penalty);
 
-/* For each selector, the weights of the positive and of the negative `rows` that it admits. */
-typedef struct GrowKernels {
-  void (*weigh)(const Aq *aq, const Bits *positive, const Bits *negative, uint32_t *scratch, double *p, double *n);
-} GrowKernels;
-DECLARE_KERNEL(const GrowKernels, grow_kernels);
-double weight_of_rows(const Aq *aq, const Bits *rows);
-
 void write_term(const Vocabulary *vocabulary, Word term, Text *out);
 void write_model(const Lesson *lesson, const Theory *theory, Text *out);
 void write_summary(const Lesson *lesson, const Theory *theory, Text *out);

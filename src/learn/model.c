@@ -15,13 +15,20 @@ static void write_line(Text *out, const char *keyword, Slice name, const char *m
 }
 
 static void write_values(Text *out, const Feature *feature, const Bits *values) {
-  EACH_BIT(v, values, words_for(feature->values)) text_put(out, " "), quote_name(out, feature->labels[v]);
+  EACH_BIT(v, values, words_for(feature->values)) {
+    Text label = {.scope = out->scope};
+    text_format(&label, "%s", bits_has(feature->above, v) ? ">" : "");
+    text_add(&label, feature->labels[v]);
+    text_put(out, " "), quote_name(out, text_slice(&label));
+  }
   text_put(out, "\n");
 }
 
 static void write_feature(Text *out, const Feature *feature, const Bits *cuts) {
   write_line(out, "feature", feature->name, feature->numeric ? " cuts" : feature->ordered ? " ordinal" : " values");
   write_values(out, feature, feature->numeric ? cuts : bits_full(out->scope, feature->values));
+  EACH(text, feature->missing)
+    write_line(out, "feature", feature->name, " missing "), quote_name(out, *text), text_put(out, "\n");
   if (feature->folded) write_line(out, "feature", feature->name, " fold\n");
   for (size_t g = 0; g < feature->groups.count; g++) {
     write_line(out, "group", feature->name, "");

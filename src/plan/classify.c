@@ -7,16 +7,20 @@ static Span *spans_of_column(Scope *scope, const Feature *feature, const Node *s
                              const Knowledge *knowledge) {
   Span *spans = NEW(scope, Span, column->texts.count);
   size_t unknown = 0;
+  uint32_t unit = feature->numeric && feature->values ? quantity_of(feature->labels[feature->values - 1]).unit : 0;
   for (uint32_t code = 0; code < column->texts.count; code++) {
     Slice text = column->texts.at[code];
     int64_t value = feature_value(scope, feature, text);
-    bool number = (is_decimal(text, '.') || is_decimal(text, ',')) && !is_ambiguous_number(CONTENT(sheet, Sheet), text);
-    if (feature->numeric && !is_missing(text) && !number)
+    Quantity quantity = quantity_of(text);
+    bool number = quantity.unit && (quantity.unit == unit || (unit != '%' && unit != UNIT_DATE)) &&
+                  !is_ambiguous_number(CONTENT(sheet, Sheet), quantity.digits) && !feature_misses(feature, text);
+    if (feature->numeric && !number) value = NONE;
+    if (feature->numeric && !feature_misses(feature, text) && !number)
       fail_at(scope, cell_position(sheet, column, code),
-              "'%.*s' is not clearly a number, and '%.*s' is numeric; correct it, or leave it empty", SHOWN(text),
+              "'%.*s' is not clearly a number of the kind that '%.*s' has; correct it, or leave it empty", SHOWN(text),
               SHOWN(feature->name));
-    if (feature->numeric && number) value = (int64_t)feature_rank(feature, decimal_real(text), true) - 1;
-    if (value == NONE && !is_missing(text)) {
+    if (feature->numeric && number) value = (int64_t)feature_rank(feature, quantity.size, true) - 1;
+    if (value == NONE && !feature_misses(feature, text)) {
       if (!unknown++)
         knowledge_note(knowledge, "%s:%u: '%.*s' is a new value of '%.*s'; %s", sheet->child[0]->bytes.at,
                        cell_position(sheet, column, code).line, SHOWN(text), SHOWN(feature->name),

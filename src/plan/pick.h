@@ -1,19 +1,20 @@
-/* Picking words that are at least a distance from all that were picked before. */
+/* Picking, in order, the solutions that are at least a distance from all that were picked before. */
 #ifndef KII_PLAN_PICK_H
 #define KII_PLAN_PICK_H
 
-#include "base/family.h"
+#include "plan/plan.h"
 
-#include <kii/solver.h>
+typedef struct Picking {
+  kii_metric metric;
+  uint32_t distance;
+  bool (*take)(void *context, Word word); /* returns whether more are wanted */
+  void (*pause)(void *context);           /* called now and then, so that what was taken can be shown */
+  void *context;
+} Picking;
 
-typedef struct Picker Picker;
-Picker *picker_new(Scope *scope, kii_metric metric, uint32_t distance);
-/* Returns whether the word is picked. */
-bool picker_offer(Picker *picker, Word word);
-
-/* The part of a picker for KII_HAMMING. */
-typedef struct HammingPicker HammingPicker;
-HammingPicker *hamming_picker_new(Scope *scope, uint32_t distance);
-bool hamming_picker_offer(HammingPicker *picker, Word word);
+/* By KII_HAMMING or KII_EDIT. */
+void pick_strings(const Plan *plan, Scope *scope, const Picking *picking);
+/* By KII_ITEMS, from a listing of `symbols_writer`. */
+void pick_sets(Listing *listing, Scope *scope, const Picking *picking);
 
 #endif

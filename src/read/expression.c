@@ -107,6 +107,8 @@ static const Node *parse_addend(Scanner *scanner, int sign) {
     if (measure || at_number(scanner) || scan_peek(scanner) == '-') factor = ratio_times(factor, scan_number(scanner));
     else measure = parse_measure(scanner);
     if (!scan_symbol(scanner, "/")) continue;
+    if (is_letter(scan_peek(scanner)))
+      SCAN_FAIL(scanner, scanner->at, "only a number can divide; multiply out, as in `count(\"GC\") >= 0.4*length`");
     Ratio divisor = scan_number(scanner);
     factor = ratio_times(factor, (Ratio){divisor.bottom, divisor.top});
   } while (scan_symbol(scanner, "*"));

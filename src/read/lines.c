@@ -52,6 +52,7 @@ static void read_row(LinesReader *reader, Slice line) {
       at += size + 1;
       continue;
     }
+    if (at[0] == '#' && is_separator(at[1])) break;
     at = read_name(reader, line, at, to);
     if (reader->lines->items.count > ITEM_LIMIT)
       fail_at(reader->scope, input_position(reader->input, line, at),
@@ -70,11 +71,13 @@ const Node *read_lines(Maker *maker, Input *input) {
   lines->items.scope = reader.scope;
   RESERVE(reader.scope, lines->members, 1);
   for (Slice line; input_line(input, &line);) {
-    Slice trimmed = slice_trim(line);
+    Slice row = slice_trim(line);
     size_t before = lines->members.count;
-    if (trimmed.size && trimmed.at[0] == '#' && is_separator(trimmed.at[1])) continue;
-    if (!slice_is(trimmed, "{}")) read_row(&reader, line);
-    if (lines->members.count == before && !slice_is(trimmed, "{}")) continue;
+    bool enclosed = row.size >= 2 && (row.at[0] == '{' || row.at[0] == '[') && row.at[row.size - 1] == row.at[0] + 2 &&
+                    !memchr(row.at, row.at[0] + 2, row.size - 1);
+    if (enclosed) ((char *)row.at)[0] = ((char *)row.at)[row.size - 1] = ' '; /* in the input's own buffer */
+    read_row(&reader, line);
+    if (lines->members.count == before && !enclosed) continue;
     PUSH(reader.scope, lines->ends, lines->members.count);
     PUSH(reader.scope, lines->lines, input->line);
   }

@@ -34,6 +34,10 @@ static const Node *parse_limit(Scanner *scanner, bool required) {
     SCAN_FAIL(scanner, at,
               "a sum can be kept below, at or above a value, but not away from one; use <=, <, =, >= or >");
   const Node *right = parse_sum(scanner, -1);
+  if (scan_peek(scanner) && strchr("<>=", scan_peek(scanner)))
+    SCAN_FAIL(scanner, scanner->at, "a statement has one comparison; give each bound a line of its own");
+  if (scan_peek(scanner) == '%')
+    SCAN_FAIL(scanner, scanner->at, "say what the share is of, as in `count(\"GC\") >= 0.4*length`");
   Nodes addends = {0};
   for (size_t i = 0; i < left->count + right->count; i++)
     PUSH(scanner->scope, addends, i < left->count ? left->child[i] : right->child[i - left->count]);
@@ -103,8 +107,8 @@ static const Node *parse_feature(Scanner *scanner) {
   const Node *name = scan_symbol(scanner, "*") ? NULL : scan_name(scanner, "a column, or * for all", "");
   FeatureOption option = (FeatureOption)scan_choice(scanner, feature_words);
   size_t start = scan_offset(scanner);
-  Nodes arguments = (option >= VALUES && option <= ORDINAL) || option == TOLERANCE
-                        ? parse_names(scanner, option == VALUES || option == ORDINAL ? "a value" : "a number")
+  Nodes arguments = (option >= VALUES && option <= ORDINAL) || option == TOLERANCE || option == MISSING_TEXTS
+                        ? parse_names(scanner, option != CUTS && option != TOLERANCE ? "a value" : "a number")
                         : (Nodes){0};
   if (option == TOLERANCE &&
       (arguments.count != 1 || !is_decimal(arguments.at[0]->bytes, '.') || decimal_real(arguments.at[0]->bytes) < 0))

@@ -16,14 +16,10 @@ const Aq *aq_new(Scope *scope, const Vocabulary *vocabulary) {
   return scope_copy(scope, &aq, sizeof aq);
 }
 
-/* The weight of the rows that are in both sets and not in `without`, which may be NULL. */
-static double weigh(const Aq *aq, const Bits *a, const Bits *b, const Bits *without) {
-  double weight = 0;
-  for (size_t w = 0; w < aq->words; w++) {
-    Bits rows = a[w] & b[w] & ~(without ? without[w] : 0);
-    if (!aq->weights) weight += ones(rows);
-    for (; aq->weights && rows; rows &= rows - 1) weight += (double)aq->weights[w * 64 + lowest(rows)];
-  }
+double weight_of_rows(const Aq *aq, const Bits *rows) {
+  double weight = aq->weights ? 0 : bits_count(rows, aq->words);
+  if (aq->weights)
+    EACH_BIT(r, rows, aq->words) weight += (double)aq->weights[r];
   return weight;
 }
 
@@ -37,20 +33,35 @@ static int compare_extensions(const void *a, const void *b) {
   return x->gain != y->gain ? (x->gain < y->gain ? 1 : -1) : compare_numbers(&x->selector, &y->selector);
 }
 
+static Bits *both(Scope *scope, const Bits *a, const Bits *b, size_t words) {
+  Bits *rows = bits_clone(scope, a, words);
+  bits_and(rows, b, words);
+  return rows;
+}
+
 Extensions aq_extensions(Scope *scope, const Aq *aq, const Bits *allowed, const Bits *pot, const Bits *covered,
                          uint32_t seed, bool idle) {
   Extensions extensions = {0};
-  double positives = weigh(aq, pot, aq->positive, NULL), negatives = weigh(aq, pot, aq->negative, NULL);
-  Bits *wrong = bits_clone(scope, covered, aq->words);
-  bits_and(wrong, aq->negative, aq->words);
+  Scope *temporary = scope_child(scope);
+  size_t count = aq->vocabulary->count;
+  Bits *right = both(temporary, covered, aq->positive, aq->words),
+       *wrong = both(temporary, covered, aq->negative, aq->words),
+       *wanted = bits_clone(temporary, allowed, words_for(count));
+  double *ps = NEW(temporary, double, 2 * count), *ns = ps + count;
+  double positives = weight_of_rows(aq, both(temporary, pot, aq->positive, aq->words)),
+         negatives = weight_of_rows(aq, both(temporary, pot, aq->negative, aq->words));
   RESERVE(scope, extensions, 1);
-  EACH_BIT(s, allowed, words_for(aq->vocabulary->count)) {
-    const Bits *rejected = family_bits(aq->rejected, s);
-    if (bits_has(rejected, seed) || bits_meet(rejected, wrong, aq->words) == idle) continue;
-    double p = weigh(aq, covered, aq->positive, rejected), n = weigh(aq, wrong, wrong, rejected);
+  EACH_BIT(s, wanted, words_for(count))
+    if (bits_has(family_bits(aq->rejected, s), seed) ||
+        bits_meet(family_bits(aq->rejected, s), wrong, aq->words) == idle)
+      bits_drop(wanted, s);
+  PICK_KERNEL(aq_kernels)->weigh(aq, wanted, right, wrong, NEW(temporary, uint32_t, 2 * aq->words), ps, ns);
+  EACH_BIT(s, wanted, words_for(count)) {
+    double p = ps[s], n = ns[s];
     double gain = disorder(positives, negatives) - disorder(p, n) - disorder(positives - p, negatives - n);
     PUSH(scope, extensions, {s, positives + negatives > 0 ? llround(gain / (positives + negatives) * 1e11) : 0});
   }
+  scope_close(temporary);
   qsort(extensions.at, extensions.count, sizeof(Extension), compare_extensions);
   return extensions;
 }

@@ -2,6 +2,7 @@
 #ifndef KII_TRANSLATE_AQ_H
 #define KII_TRANSLATE_AQ_H
 
+#include "base/host.h"
 #include "knowledge/examples.h"
 
 typedef struct Aq {
@@ -13,6 +14,15 @@ typedef struct Aq {
 } Aq;
 
 const Aq *aq_new(Scope *scope, const Vocabulary *vocabulary);
+double weight_of_rows(const Aq *aq, const Bits *rows);
+
+/* For each `wanted` selector, the weights of the positive and of the negative rows that it admits. With NULL, it weighs
+ * them all, but the negative rows only where there are positive ones. `scratch` has room for twice the words. */
+typedef struct AqKernels {
+  void (*weigh)(const Aq *aq, const Bits *wanted, const Bits *positive, const Bits *negative, uint32_t *scratch,
+                double *p, double *n);
+} AqKernels;
+DECLARE_KERNEL(const AqKernels, aq_kernels);
 
 typedef struct Extension {
   uint32_t selector;

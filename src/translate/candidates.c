@@ -19,7 +19,7 @@ static void limit_exclusions(Constraints *constraints) {
 
 static _Noreturn void refuse_terms(Scope *scope) {
   fail(scope, KII_WORK_LIMIT,
-       "there are more than %d candidate terms; narrow them with `require term_length <= N`, `require "
+       "there are more than %d candidate terms; narrow them with a tighter `require term_length <= N`, `require "
        "term_support >= N`, `feature NAME cuts ...` or `forbid [* != *]`",
        TERM_LIMIT);
 }

@@ -73,6 +73,8 @@ static Sum *settle_heavy_parts(Constraints *constraints, const Sum *sum, int64_t
   rest->blocks.count = sum->blocks.count;
   for (uint32_t s = 0; s < sum->symbols; s++) {
     if (sum->weights[s] > slack) bits_add(closed, s);
+    else if (-sum->weights[s] > slack && constraints->encoding->kind == SETS)
+      family_add(constraints->hit, (Word){&s, 1}), rest->constant += sum->weights[s];
     else rest->weights[s] = sum->weights[s];
   }
   for (size_t r = 0; r < sum->rows->count; r++) {

@@ -3,9 +3,16 @@
 
 void terms_without(const Encoding *encoding, const Bits *selectors, Bits *terms) {
   size_t words = words_for(encoding->symbols);
+  size_t selector_words = words_for(encoding->vocabulary->count);
   bits_add_range(terms, 0, encoding->symbols);
-  EACH_BIT(s, selectors, words_for(encoding->vocabulary->count))
-    bits_remove(terms, family_bits(encoding->having, s), words);
+  if (selector_words < 8 || bits_count(selectors, selector_words) * words < 8 * encoding->terms->members.count) {
+    EACH_BIT(s, selectors, selector_words) bits_remove(terms, family_bits(encoding->having, s), words);
+    return;
+  }
+  for (uint32_t t = 0; t < encoding->symbols; t++) {
+    Word term = family_list(encoding->terms, t);
+    for (size_t i = 0; i < term.length; i++) terms[t / 64] &= ~((Bits)bits_has(selectors, term.at[i]) << t % 64);
+  }
 }
 
 static void mark_narrower_terms(const void *data, uint32_t symbol, Bits *out) {

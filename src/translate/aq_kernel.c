@@ -1,5 +1,5 @@
 /* Weighing all one-selector extensions of a term. Only the words that still hold rows are read. */
-#include "learn/learn.h"
+#include "translate/aq.h"
 
 INLINE double admitted(const Aq *aq, const Bits *rows, const Bits *rejected, const uint32_t *words, size_t count) {
   int64_t weight = 0;
@@ -10,7 +10,8 @@ INLINE double admitted(const Aq *aq, const Bits *rows, const Bits *rejected, con
   return (double)weight;
 }
 
-static void weigh(const Aq *aq, const Bits *positive, const Bits *negative, uint32_t *scratch, double *p, double *n) {
+static void weigh(const Aq *aq, const Bits *wanted, const Bits *positive, const Bits *negative, uint32_t *scratch,
+                  double *p, double *n) {
   uint32_t *words[] = {scratch, scratch + aq->words};
   size_t counts[2] = {0};
   for (uint32_t w = 0; w < aq->words; w++) {
@@ -18,9 +19,10 @@ static void weigh(const Aq *aq, const Bits *positive, const Bits *negative, uint
     if (negative[w]) words[1][counts[1]++] = w;
   }
   for (uint32_t s = 0; s < aq->vocabulary->count; s++) {
+    if (wanted && !bits_has(wanted, s)) continue;
     p[s] = admitted(aq, positive, family_bits(aq->rejected, s), words[0], counts[0]);
-    n[s] = p[s] > 0 ? admitted(aq, negative, family_bits(aq->rejected, s), words[1], counts[1]) : 0;
+    n[s] = p[s] > 0 || wanted ? admitted(aq, negative, family_bits(aq->rejected, s), words[1], counts[1]) : 0;
   }
 }
 
-const GrowKernels KERNEL(grow_kernels) = {weigh};
+const AqKernels KERNEL(aq_kernels) = {weigh};
