@@ -129,6 +129,26 @@ static void dense_residue(const Leaf *leaf, void *local, const void *argument, S
   fingerprint_add(&residue->print, all);
 }
 
+void wide_root_run(const Hit *hit, Step *step) {
+  size_t n = step->words;
+  Bits *forced = memset(stack_push(step->stack, n * sizeof(Bits)), 0, n * sizeof(Bits));
+  for (size_t r = 0; r < hit->rows->count; r++)
+    if (bits_common(family_bits(hit->rows, r), step->open, n) == 1) family_mark(hit->rows, r, forced);
+  bits_and(forced, step->open, n);
+  uint32_t *run = stack_push(step->stack, bits_count(forced, n) * sizeof *run);
+  step->run = (Word){run, bits_list(forced, n, run)};
+}
+
+const HitState *wide_after_run(const Hit *hit, Step *step) {
+  HitState *state = memcpy(stack_push(step->stack, sizeof *state), hit->root, sizeof *state);
+  state->planes = stack_push(step->stack, hit->rows->count * sizeof(Bits));
+  state->total = 0;
+  for (size_t r = 0; r < hit->rows->count; r++)
+    if (!family_meets(hit->rows, r, step->chosen)) state->planes[state->total++] = r;
+  state->unhit.count = state->total;
+  return state;
+}
+
 static const HitState *dense_root(Scope *scope, const Hit *hit) {
   const Family *rows = hit->rows;
   size_t planes = rows->words > MOST_PLANES ? 1 : rows->words, stride = rows->count + MOST_LANES;
@@ -164,7 +184,7 @@ const Leaf *hit_leaf(Scope *scope, const Family *rows, const Bits *open, const M
     hit->root = dense_root(scope, hit);
     *ops = (LeafOps){.step = PICK_KERNEL(hit_kernels)->by_words[rows->words > MOST_PLANES ? 0 : rows->words],
                      .residue = dense_residue,
-                     .one_at_a_time = true};
+                     .one_at_a_time = parents || rows->words <= MOST_PLANES};
   } else {
     hit->rows_of = family_transpose(scope, hit->rows, false);
     *ops = sparse_hit_ops;

@@ -59,6 +59,11 @@ typedef struct HitKernels {
 DECLARE_KERNEL(const HitKernels, hit_kernels);
 extern const LeafOps sparse_hit_ops;
 
+/* Wide rows propose a run only at the root. Its symbols have critical rows for good, so the state after it is like a
+ * root's. A run that another leaf proposes can only cost pruning that a search for challengers makes up for. */
+void wide_root_run(const Hit *hit, Step *step);
+const HitState *wide_after_run(const Hit *hit, Step *step);
+
 bool quotas_in_play(const Hit *hit, const Step *step);
 /* Closes the symbols of `fatal`, which would take `symbol`'s last critical row, unless a quota would then excuse it.
  * False if it has `lost` them already, with no excuse. */

@@ -134,7 +134,8 @@ INLINE void offer_finish(const Hit *hit, const HitState *state, const Bits *comm
 
 INLINE bool step_dense(const Leaf *leaf, void **slot, Step *step, const size_t P) {
   const Hit *hit = (const Hit *)leaf;
-  const HitState *parent = *slot ? *slot : hit->root;
+  bool single = P ? step->path.length : step->fresh == 1;
+  const HitState *parent = single ? *slot : !P && step->fresh ? wide_after_run(hit, step) : hit->root;
   size_t n = P ? P : step->words, groups = parent->groups + MAX(hit->most_parents, 1);
   size_t stride = parent->total + (size_t)hit->most_parents * parent->unhit.count + (groups + 2) * LANES;
   size_t head = (sizeof(HitState) + groups * sizeof(Group) + 7) & ~(size_t)7;
@@ -144,10 +145,9 @@ INLINE bool step_dense(const Leaf *leaf, void **slot, Step *step, const size_t P
       (HitState){.planes = planes, .stride = (uint32_t)stride, .lenient = parent->lenient && quotas_in_play(hit, step)};
   Sieve sieve = {hit, parent->planes, planes, parent->stride, stride, 0, step, P ? narrow : planes + stride, useful};
   step->cost += (uint32_t)(parent->total * n / 256);
-  if (hit->minimal && step->path.length && !step_critical(&sieve, parent, state, P)) return false;
+  if (hit->minimal && single && !step_critical(&sieve, parent, state, P)) return false;
   uint64_t least = 0;
-  size_t count =
-      sift(&sieve, parent->unhit, (Test){NONE, step->path.length ? latest(step) : NONE}, false, true, &least, P);
+  size_t count = sift(&sieve, parent->unhit, (Test){NONE, single ? latest(step) : NONE}, false, true, &least, P);
   state->unhit = close_group(&sieve, count, NONE, P);
   state->total += (uint32_t)count;
   offer_finish(hit, state, sieve.common, step, n);
@@ -159,6 +159,7 @@ INLINE bool step_dense(const Leaf *leaf, void **slot, Step *step, const size_t P
   /* A symbol that hits no unhit row could never have a critical one. */
   if (hit->minimal && !state->lenient && !hit->minimality.exempt && !(step->off & RULE_USELESS_SYMBOLS))
     EACH_PLANE step->open[p] &= useful[p];
+  if (!P && size == 1 && !step->fresh && step->may_run) wide_root_run(hit, step);
   if (size < step->pivot_size) {
     step->pivot_size = size;
     EACH_PLANE step->pivot[p] = parent->planes[p * parent->stride + at];
