@@ -59,6 +59,9 @@ def hypergraphs(at: Setting) -> Iterator[tuple[str, str]]:
     yield "10 short and 300 long edges among 2,000", at.rows(
         "wide.dat", (draw(range(2000), size) for size in [4, 5] * 5 + [1400] * 300)
     )
+    yield "a graph of 200, three quarters full", at.rows(
+        "graph.dat", (pair for pair in itertools.combinations(range(200), 2) if at.random.random() < 0.75)
+    )
     yield "400 edges of 20 among 44", at.rows("dense.dat", (draw(range(44), 20) for _ in range(400)))
 
 

@@ -72,6 +72,13 @@ static const char *chained_rows(unsigned count, unsigned stride) {
   return text_slice(&text).at;
 }
 
+static const char *band_graph(unsigned items, unsigned stride) {
+  Text text = {.scope = scratch};
+  for (unsigned i = 0; i < 3 * items; i++)
+    if (chance(85)) text_format(&text, "%u %u\n", i / 3 * stride, (i / 3 + 1 + i % 3) * stride);
+  return text_slice(&text).at;
+}
+
 static void recalling_changes_nothing(void **state) {
   static const char *const knowledge[] = {"hit e\nprefer minimal",
                                           "avoid e\nprefer maximal",
@@ -88,7 +95,7 @@ static void recalling_changes_nothing(void **state) {
     const char *unused = "";
     for (unsigned item = 0; item < 60 * stride; item++) unused = format(item % stride ? "%s%u\n" : "%s", unused, item);
     put_file("unused", unused);
-    put_file("e", chained_rows(16 + below(5), stride));
+    put_file("e", chance(30) ? band_graph(30, stride) : chained_rows(16 + below(5), stride));
     put_file("f", chained_rows(6, stride));
     test_case = format("# seed %u\nspace sets\navoid unused\n%s", seed, knowledge[seed % LENGTH(knowledge)]);
     kii_options options = {.threads = 1, .format = (kii_format)below(KII_SYMBOLS), .by_size = chance(20)};
@@ -100,6 +107,24 @@ static void recalling_changes_nothing(void **state) {
     recalled += solver->crew.effort.subsets < plain->crew.effort.subsets;
   }
   assert_true(recalled > count / 3);
+}
+
+/* A row that every other one implies changes no solution, but keeps the rows from being held as a graph. */
+static void graphs_agree_with_other_rows(void **state) {
+  static const char *const knowledge[] = {"prefer minimal", "prefer min size within 1",
+                                          "require size <= 21\nprefer minimal",
+                                          "require missed(f) >= 1\nprefer minimal"};
+  (void)state;
+  for (unsigned seed = 0; seed < cases(40); seed++, scratch_clear(NULL)) {
+    seed_with(seed);
+    put_file("e", format("0 1\n%s", random_hypergraph(26, 90 + below(60), 2)));
+    put_file("f", random_hypergraph(26, 5, 2));
+    put_file("implied", "0 1 2\n");
+    test_case = format("# seed %u\nspace sets\nitems 2\nhit e\n%s", seed, knowledge[seed % LENGTH(knowledge)]);
+    const char *wanted = solutions(format("%s\nhit implied", test_case));
+    expect_text(solutions(test_case), wanted, "the listing");
+    expect_text(counted(solver_of(test_case)), format("%zu", line_count(wanted)), "the count");
+  }
 }
 
 static kii_status tally(void *total, const kii_batch *batch) {
@@ -209,8 +234,8 @@ static void a_theory_costs_its_clauses(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      TEST(counts_without_listing),     TEST(threads_change_nothing),   TEST(listing_takes_bounded_memory),
-      TEST(samples_are_uniform),        TEST(picks_are_greedy),         TEST(infinite_sets_end),
-      TEST(a_theory_costs_its_clauses), TEST(recalling_changes_nothing)};
+      TEST(counts_without_listing),     TEST(threads_change_nothing),    TEST(listing_takes_bounded_memory),
+      TEST(samples_are_uniform),        TEST(picks_are_greedy),          TEST(infinite_sets_end),
+      TEST(a_theory_costs_its_clauses), TEST(recalling_changes_nothing), TEST(graphs_agree_with_other_rows)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,6 +3,7 @@
 
 static unsigned items, stride, file_number;
 static int weights[10];
+static bool graph; /* rows are many, and have at most two items */
 
 /* Items are spread out among others that are forbidden, so that rows need several words, or are held as lists. */
 static unsigned item_name(unsigned item) { return 1 + item * stride; }
@@ -16,16 +17,16 @@ static const char *set_text(size_t set) {
 
 static size_t random_set(void) {
   size_t set = 1U << below(items);
-  for (uint32_t more = below(4); more; more--) set |= 1U << below(items);
+  for (uint32_t more = graph ? 1 : below(4); more; more--) set |= 1U << below(items);
   return set;
 }
 
 /* Writes a file of random rows, and counts for each hypothesis those that it misses and those that it holds. */
-static const char *random_rows(Model *model, int64_t **missed, int64_t **held) {
+static const char *random_rows(Model *model, bool hitting, int64_t **missed, int64_t **held) {
   const char *name = format("%u.dat", file_number++), *text = "";
   bool padded = chance(50);
   *missed = NEW(scratch, int64_t, model->count), *held = NEW(scratch, int64_t, model->count);
-  for (uint32_t rows = 1 + below(chance(20) ? 14 : 5); rows; rows--) {
+  for (uint32_t rows = graph && hitting ? 2 * items + 1 + below(4) : 1 + below(chance(20) ? 14 : 5); rows; rows--) {
     size_t row = random_set();
     text = format("%s%s", text, set_text(row));
     for (unsigned other = 2; padded && stride > 1 && other < 12; other++) text = format("%s %u", text, other);
@@ -44,7 +45,7 @@ static Amount measure(Model *model) {
   int64_t *missed = NULL, *held = NULL;
   if (kind == 1) amount.text = format("count(%s)", set_text(among));
   if (kind == 2) amount.text = "weight";
-  if (kind == 3) amount.text = format("missed(\"%s\")", random_rows(model, &missed, &held));
+  if (kind == 3) amount.text = format("missed(\"%s\")", random_rows(model, false, &missed, &held));
   for (size_t h = 0; h < model->count; h++) {
     for (unsigned i = 0; i < items; i++)
       amount.values[h] += (h & among) >> i & 1 ? (kind == 2 ? weights[i] * SIXTHS / 10 : SIXTHS) : 0;
@@ -78,7 +79,7 @@ static Fact fact(Model *model) {
   Fact fact = {format("%s item %u", kind == 5 ? "require" : "forbid", item_name(item)),
                NEW(scratch, bool, model->count)};
   int64_t *missed = NULL, *held = NULL;
-  if (kind < 5) fact.text = format("%s \"%s\"", kind < 3 ? "hit" : "avoid", random_rows(model, &missed, &held));
+  if (kind < 5) fact.text = format("%s \"%s\"", kind < 3 ? "hit" : "avoid", random_rows(model, true, &missed, &held));
   for (size_t h = 0; h < model->count; h++)
     fact.holds[h] = kind < 3 ? !missed[h] : kind < 5 ? !held[h] : (h >> item & 1) == (kind == 5);
   return fact;
@@ -113,6 +114,7 @@ static void build(Model *model) {
   items = 2 + below(7);
   stride = strides[below(LENGTH(strides))];
   file_number = 0;
+  graph = chance(25);
   model->fact = fact, model->measure = measure, model->relation = relation;
   for (size_t h = 0; h < 1U << items; h++) model_add(model, set_text(h), ones(h));
   state_space(model);

@@ -170,9 +170,16 @@ const Leaf *hit_leaf(Scope *scope, const Family *rows, const Bits *open, const M
   Hit *hit = NEW(scope, Hit, 1);
   hit->minimal = minimality != NULL;
   if (minimality) hit->minimality = *minimality;
+  const char *critical = minimality ? ", with critical rows" : "";
   const Family *parents = hit->minimality.parents;
   for (size_t s = 0; parents && s < parents->count; s++)
     hit->most_parents = MAX(hit->most_parents, (uint32_t)family_list(parents, s).length);
+  if (!parents && !hit->minimality.quota_count && (hit->neighbours = pair_neighbours(scope, rows, open))) {
+    hit->symbols = rows->symbols;
+    hit->leaf = leaf_make(scope, PICK_KERNEL(pair_hit_ops), ORDER_ROWS, "hit: %zu rows fused into a graph%s",
+                          rows->count, critical);
+    return &hit->leaf;
+  }
   size_t members = family_members(rows);
   bool dense = parents || hit->minimality.quota_count || family_suits_bits(rows->symbols, rows->count, members);
   hit->rows = family_distinct(scope, rows, open, dense, NULL);
@@ -190,6 +197,6 @@ const Leaf *hit_leaf(Scope *scope, const Family *rows, const Bits *open, const M
     *ops = sparse_hit_ops;
   }
   hit->leaf = leaf_make(scope, ops, ORDER_ROWS, "hit: %zu rows fused into %zu %s%s", rows->count, hit->rows->count,
-                        dense ? "bit masks" : "lists", minimality ? ", with critical rows" : "");
+                        dense ? "bit masks" : "lists", critical);
   return &hit->leaf;
 }

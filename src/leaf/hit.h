@@ -23,7 +23,7 @@ typedef struct Minimality {
 /* `minimality` may be NULL. The rows are cut down to `open`. */
 const Leaf *hit_leaf(Scope *scope, const Family *rows, const Bits *open, const Minimality *minimality);
 
-/* The rest is shared by the leaf's two representations. */
+/* The rest is shared by the leaf's three representations. */
 
 /* Up to this many words, a state holds the rows themselves, a word to a plane. Beyond, it holds their numbers. */
 enum { MOST_PLANES = 4 };
@@ -45,8 +45,10 @@ typedef struct HitState {
 typedef struct Hit {
   Leaf leaf;
   const Family *rows;
-  const Family *rows_of; /* the transpose, for sparse rows */
-  const HitState *root;  /* for dense rows */
+  const Family *rows_of;  /* the transpose, for sparse rows */
+  const HitState *root;   /* for dense rows */
+  const Bits *neighbours; /* for pairs: those of each symbol, and then the root's state */
+  uint32_t symbols;
   bool minimal;
   Minimality minimality;
   uint32_t most_parents;
@@ -57,7 +59,10 @@ typedef struct HitKernels {
   HitStep by_words[MOST_PLANES + 1]; /* [0] is for more words than there are planes */
 } HitKernels;
 DECLARE_KERNEL(const HitKernels, hit_kernels);
+DECLARE_KERNEL(const LeafOps, pair_hit_ops);
 extern const LeafOps sparse_hit_ops;
+/* NULL unless the rows are many pairs. */
+const Bits *pair_neighbours(Scope *scope, const Family *rows, const Bits *open);
 
 /* Wide rows propose a run only at the root. Its symbols have critical rows for good, so the state after it is like a
  * root's. A run that another leaf proposes can only cost pruning that a search for challengers makes up for. */
