@@ -127,6 +127,35 @@ static void graphs_agree_with_other_rows(void **state) {
   }
 }
 
+/* A change of order that breaks one of these must raise ORDER_VERSION, so that old cursors are never misread. Each
+ * has the hash of the solution that comes next. */
+static void stored_cursors_resume(void **state) {
+  static const char *const stored[][3] = {
+      {"space strings \"ACGT\" matching /.{12}/\nforbid /.*AA.*/", "26288c4d30c054a5.74a.0.c.0.0.0.0.1.0.1",
+       "f92be12c13e9d398"},
+      {"space sets\nhit dense\nprefer minimal", "a2c16b58ce17084c.5ec.0.0.0.0.0.2.3.3.0.0.0.2", "1eed646e880c5612"},
+      {"space sets\nhit sparse\nprefer minimal",
+       ("bec2ce12053ea77a.5d.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0."
+        "0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.0.1.2.1.1"),
+       "31ba1467873af0f8"},
+      {"space sets\nhit graph\nprefer minimal",
+       "93bb3dba5c174279.2a2.0.0.0.0.0.0.0.0.0.0.1.0.0.0.1.0.0.0.0.1.0.0.0.0.0.0.0.0.0.0.1", "297339b42674bb26"},
+      {"space sets\nhit dense\nprefer min size + missed(graph)/50 within 3",
+       "4c3bd91957481238.44c.0.0.0.0.0.0.0.3.3.3.3", "4f1c1a99468b44d3"}};
+  (void)state;
+  seed_with(3);
+  put_file("dense", random_hypergraph(34, 90, 9));
+  put_file("sparse", random_hypergraph(3000, 60, 3));
+  put_file("graph", random_hypergraph(70, 400, 2));
+  for (size_t i = 0; i < LENGTH(stored); i++) {
+    kii_solver *solver = solver_for(problem_of(stored[i][0]), (kii_options){.threads = 1});
+    kii_batch batch = {0};
+    OK(kii_begin(solver, 1, stored[i][1], &last_error));
+    OK(kii_next(solver, &batch, &last_error));
+    assert_string_equal(format("%016llx", (unsigned long long)hash_bytes(batch.data, batch.size)), stored[i][2]);
+  }
+}
+
 static kii_status tally(void *total, const kii_batch *batch) {
   *(uint64_t *)total += batch->count;
   return KII_OK;
@@ -234,8 +263,9 @@ static void a_theory_costs_its_clauses(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      TEST(counts_without_listing),     TEST(threads_change_nothing),    TEST(listing_takes_bounded_memory),
-      TEST(samples_are_uniform),        TEST(picks_are_greedy),          TEST(infinite_sets_end),
-      TEST(a_theory_costs_its_clauses), TEST(recalling_changes_nothing), TEST(graphs_agree_with_other_rows)};
+      TEST(counts_without_listing),      TEST(threads_change_nothing),    TEST(listing_takes_bounded_memory),
+      TEST(samples_are_uniform),         TEST(picks_are_greedy),          TEST(infinite_sets_end),
+      TEST(a_theory_costs_its_clauses),  TEST(recalling_changes_nothing), TEST(stored_cursors_resume),
+      TEST(graphs_agree_with_other_rows)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

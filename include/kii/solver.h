@@ -88,7 +88,7 @@ KII_API kii_status kii_sample(kii_solver *solver, uint64_t count, uint64_t seed,
 
 typedef enum kii_metric { KII_HAMMING, KII_EDIT, KII_ITEMS } kii_metric;
 
-/* The solutions, in order, that are at least `distance` from every one that was picked before. */
+/* The solutions, in order, that are at least `distance` from every one that was picked before. It takes no shard. */
 KII_API kii_status kii_pick(kii_solver *solver, kii_metric metric, uint32_t distance, uint64_t limit, kii_sink sink,
                             void *user, kii_error *error);
 
