@@ -81,7 +81,7 @@ install-exec-hook:
 
 EXTRA_DIST = LICENSE README.md CHANGELOG.md CONTRIBUTING.md doc examples scripts debian src/server/openapi.json \
 	src/report/page.css src/report/page.js bench/measure.py bench/plot.py bench/race.py bench/run.py bench/service.py \
-	bench/studies.py bench/workloads.py
+	bench/studies.py bench/width.py bench/workloads.py
 
 # Options for the benchmarks go in BENCH, as in: make bench BENCH='--shd PROGRAM --data FOLDER'
 EXTRA_PROGRAMS = bench/probe

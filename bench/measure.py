@@ -6,6 +6,8 @@ import subprocess
 import tempfile
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,6 +19,7 @@ class Run:
     seconds: float
     output: str
     finished: bool
+    status: int
 
 
 def confine() -> None:
@@ -41,7 +44,7 @@ def run_once(command: list[str], folder: Path, patience: float, discard: bool) -
         seconds = time.perf_counter() - start
         timer.cancel()
         out.seek(0)
-        return Run(seconds, out.read(), process.returncode != -signal.SIGKILL)
+        return Run(seconds, out.read(), process.returncode != -signal.SIGKILL, process.returncode)
 
 
 def best_run(command: list[str], folder: Path, patience: float, discard: bool = False) -> Run:
@@ -64,6 +67,18 @@ def peak_megabytes(command: list[str], folder: Path) -> float:
         text=True,
     )
     return int(done.stderr.split()[-1]) / 1024
+
+
+@contextmanager
+def serving(kii: Path, *options: str) -> Iterator[tuple[str, int]]:
+    """The URL and the process id of a server on loopback."""
+    command = [str(kii), "serve", "--port", "0", *options]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        try:
+            assert server.stdout
+            yield server.stdout.readline().strip(), server.pid
+        finally:
+            server.terminate()
 
 
 def statements(*lines: str) -> list[str]:

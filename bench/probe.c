@@ -1,5 +1,6 @@
-/* Measurements that need the C API. Usage: probe rate|pieces|extend PROBLEM [MORE]
+/* Measurements that need the C API. Usage: probe first|rate|pieces|extend PROBLEM [MORE]
  *
+ * first:  the seconds to pull the first MORE solutions.
  * rate:   the seconds to list everything, by callback and by pulling.
  * pieces: the seconds to walk the top of the tree, then those of each piece below it, as for 64 processes.
  * extend: the seconds to read and count a problem, then to integrate MORE with it and count again. */
@@ -49,10 +50,10 @@ static void count(const kii_problem *problem, kii_options options) {
   printf("%.9f\n", lap());
 }
 
-static void list(const kii_problem *problem, int pulling) {
+static void list(const kii_problem *problem, int pulling, uint64_t limit) {
   kii_solver *solver = NULL;
   check(kii_solver_new(problem, NULL, &solver, &error));
-  check(pulling ? kii_begin(solver, KII_ALL, NULL, &error) : kii_solve(solver, KII_ALL, ignore, NULL, &error));
+  check(pulling ? kii_begin(solver, limit, NULL, &error) : kii_solve(solver, limit, ignore, NULL, &error));
   for (kii_batch batch = {.size = (size_t)pulling}; batch.size;) check(kii_next(solver, &batch, &error));
   kii_solver_free(solver);
   printf("%.4f\n", lap());
@@ -61,12 +62,14 @@ static void list(const kii_problem *problem, int pulling) {
 int main(int argc, char **argv) {
   kii_context *context = kii_context_new();
   kii_problem *problem = NULL, *more = NULL, *both = NULL;
-  if (argc < 3) return (void)fputs("usage: probe rate|pieces|extend PROBLEM [MORE]\n", stderr), 2;
+  if (argc < 3) return (void)fputs("usage: probe first|rate|pieces|extend PROBLEM [MORE]\n", stderr), 2;
   lap();
   check(kii_problem_read(context, &(kii_source){.name = argv[2]}, &problem, &error));
   for (int pass = 0; pass < 2; pass++) {
-    if (!strcmp(argv[1], "rate")) {
-      list(problem, pass);
+    if (!strcmp(argv[1], "first")) {
+      if (pass) list(problem, pass, argc > 3 ? strtoull(argv[3], NULL, 10) : 1);
+    } else if (!strcmp(argv[1], "rate")) {
+      list(problem, pass, KII_ALL);
     } else if (!strcmp(argv[1], "pieces")) {
       count(problem, (kii_options){.threads = 1,
                                    .cluster = &(kii_cluster){0, 64, time_piece, keep_value, pass ? problem : NULL}});

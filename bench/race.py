@@ -19,6 +19,7 @@ class Result:
     threaded_seconds: float
     first_seconds: float
     megabytes: float
+    unordered_seconds: float | None  # on several threads, for a listing
     peer_seconds: float | None = None  # None if the peer is missing
     verdict: str = "missing"
 
@@ -66,8 +67,11 @@ class Race:
             for line in ([*command, "1"], [*command, str(self.threads)], [self.kii, "solve", "-n1", *work.problem])
         ]
         memory = peak_megabytes([*command, str(self.threads)], self.folder)
+        unordered = None
+        if work.listing:
+            unordered = best_run([*command, str(self.threads), "--unordered"], self.folder, self.patience, True).seconds
         results = [
-            Result(work.group, work.name, peer.program, solutions, times[0], times[1], times[2], memory)
+            Result(work.group, work.name, peer.program, solutions, times[0], times[1], times[2], memory, unordered)
             for peer in work.peers
         ]
         for peer, result in zip(work.peers, results):
@@ -90,6 +94,7 @@ def tables(results: list[Result], threads: int) -> str:
                     f"{over}{r.peer_seconds:.3f}" if r.peer_seconds else "missing",
                     f"{over}{r.ratio:.1f}x" if r.ratio else "",
                     f"{r.seconds / r.threaded_seconds:.2f}x",
+                    f"{r.threaded_seconds / r.unordered_seconds:.2f}" if r.unordered_seconds else "",
                     f"{r.solutions / r.seconds:.1e}",
                     f"{1000 * r.first_seconds:.0f}",
                     f"{r.megabytes:.0f}",
@@ -108,6 +113,7 @@ def tables(results: list[Result], threads: int) -> str:
                     "peer, s",
                     "ratio",
                     f"{threads} threads",
+                    "ordered / unordered",
                     "per second",
                     "first, ms",
                     "MB",

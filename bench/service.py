@@ -8,7 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from measure import best_run, markdown, run_once
+from measure import best_run, markdown, run_once, serving
 
 SMALL = {"text": 'space sets\nhit "e"\nprefer minimal', "files": {"e": "a b\nb c\nc d"}}
 STREAMS = {
@@ -71,16 +71,9 @@ def main() -> None:
     parser.add_argument("--kii", default="build/kii", type=lambda path: Path(path).resolve())
     parser.add_argument("--seconds", type=int, default=10, help="of small requests")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder, subprocess.Popen(
-        [options.kii, "serve", "--port", "0"], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
-    ) as server:
-        try:
-            assert server.stdout
-            url = server.stdout.readline().strip()
-            print(streams(options.kii, url, Path(folder)), flush=True)
-            print(load(url, server.pid, Path(folder), options.seconds))
-        finally:
-            server.terminate()
+    with tempfile.TemporaryDirectory() as folder, serving(options.kii) as (url, pid):
+        print(streams(options.kii, url, Path(folder)), flush=True)
+        print(load(url, pid, Path(folder), options.seconds))
 
 
 if __name__ == "__main__":

@@ -71,7 +71,8 @@ class Command(ProgramTest):
         self.assertEqual(self.sh(f"kii solve -e 'space rules' {problem}"), "[pay > 30][own = TRUE]\n")
         self.assertEqual(self.sh(f"kii learn {problem} -o m > log; kii predict m new.csv | xargs"), "ok yes no no no\n")
         self.assertEqual(
-            self.sh(f"kii classify -e 'space rules' {problem} --data new.csv | cut -d, -f2 | xargs"), "covering 1 0 0 0\n"
+            self.sh(f"kii classify -e 'space rules' {problem} --data new.csv | cut -d, -f2 | xargs"),
+            "covering 1 0 0 0\n",
         )
 
     def test_a_proof_that_runs_out_of_time_leaves_a_model(self):
