@@ -84,6 +84,7 @@ static void tables_as_people_save_them(void **state) {
   }
   static const char *const wrong[][3] = {{"a,label\nx,yes\ny\n", "t:3:", "has 1 cell"},
                                          {"a,label\nx,yes\ny,no\nz,no,1\n", "t:4:3:", "more cells"},
+                                         {"@relation r\n@data\nx\n", "t:2:", "no @attribute"},
                                          {"a,A,label\n", "t:1:2:", "two columns"},
 
                                          {"a,label\n\"x,yes\ny,no\n", "t:2:", "never ends"},

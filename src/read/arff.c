@@ -98,6 +98,7 @@ void read_arff(SheetBuilder *builder) {
     }
     Slice keyword = take_token(&reader, " \t%");
     in_rows = slice_is(keyword, "@data");
+    if (in_rows && !builder->sheet->columns.count) refuse(&reader, "no @attribute comes before the @data");
     if (!builder->sheet->header_line) builder->sheet->header_line = builder->input->line;
     if (slice_is(keyword, "@attribute")) read_attribute(&reader);
     else if (!in_rows && !slice_is(keyword, "@relation"))
