@@ -134,7 +134,7 @@ static Fingerprint residue_of(Walker *handle, size_t depth, bool exact, uint32_t
   if (exact) {
     fingerprint_add(&residue.print, fingerprint_of(level->open, words * sizeof(Bits)));
     fingerprint_mix(&residue.print,
-                    hash_bytes(level->order, level->choices * level->run * sizeof *level->order) + step->round);
+                    hash_bytes(level->order, (size_t)level->choices * level->run * sizeof *level->order) + step->round);
     return residue.print;
   }
   bits_and(residue.named, level->open, words);
