@@ -38,6 +38,8 @@ INLINE Lanes lanes_zero(Lanes lanes) { return (Lanes)(lanes == 0); }
 INLINE unsigned lanes_mask(Lanes truth) { return _mm512_test_epi64_mask((__m512i)truth, (__m512i)truth); }
 INLINE Lanes lanes_ones(Lanes lanes) { return (Lanes)_mm512_popcnt_epi64((__m512i)lanes); }
 INLINE Lanes lanes_min(Lanes a, Lanes b) { return (Lanes)_mm512_min_epu64((__m512i)a, (__m512i)b); }
+INLINE uint64_t lanes_and(Lanes lanes) { return (uint64_t)_mm512_reduce_and_epi64((__m512i)lanes); }
+INLINE uint64_t lanes_least(Lanes lanes) { return _mm512_reduce_min_epu64((__m512i)lanes); }
 
 INLINE Lanes lanes_pack(Lanes lanes, unsigned mask) {
   return (Lanes)_mm512_maskz_compress_epi64((__mmask8)mask, (__m512i)lanes);
@@ -59,6 +61,8 @@ INLINE Lanes lanes_ones(Lanes lanes) {
 
 /* Positive normal doubles are ordered as their bits are, and AVX2 has a minimum only for them. */
 INLINE Lanes lanes_min(Lanes a, Lanes b) { return (Lanes)_mm256_min_pd((__m256d)a, (__m256d)b); }
+INLINE uint64_t lanes_and(Lanes lanes) { return lanes[0] & lanes[1] & lanes[2] & lanes[3]; }
+INLINE uint64_t lanes_least(Lanes lanes) { return MIN(MIN(lanes[0], lanes[1]), MIN(lanes[2], lanes[3])); }
 
 INLINE Lanes lanes_pack(Lanes lanes, unsigned mask) {
 #define L(i) (((2ULL * (i) + 1) << 32) | 2ULL * (i))
@@ -90,6 +94,9 @@ INLINE unsigned lanes_mask(Lanes truth) { return truth[0] & 1; }
 INLINE Lanes lanes_ones(Lanes lanes) { return lanes_all(ones(lanes[0])); }
 /* Both arguments must have LANES_ORDERED set, and no higher bit. */
 INLINE Lanes lanes_min(Lanes a, Lanes b) { return lanes_all(MIN(a[0], b[0])); }
+/* The bits that all lanes have; and the least lane. */
+INLINE uint64_t lanes_and(Lanes lanes) { return lanes[0]; }
+INLINE uint64_t lanes_least(Lanes lanes) { return lanes[0]; }
 
 /* Moves the lanes of the mask to the front. */
 INLINE Lanes lanes_pack(Lanes lanes, unsigned mask) {
@@ -100,17 +107,5 @@ INLINE Lanes lanes_pack(Lanes lanes, unsigned mask) {
 #endif
 
 #define LANES_ORDERED ((uint64_t)1 << 61)
-
-INLINE uint64_t lanes_and(Lanes lanes) {
-  uint64_t all = lanes[0];
-  for (int i = 1; i < LANES; i++) all &= lanes[i];
-  return all;
-}
-
-INLINE uint64_t lanes_least(Lanes lanes) {
-  uint64_t least = lanes[0];
-  for (int i = 1; i < LANES; i++) least = MIN(least, lanes[i]);
-  return least;
-}
 
 #endif
