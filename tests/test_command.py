@@ -23,6 +23,13 @@ class Command(ProgramTest):
         self.sh(f"kii solve -e '{ENDLESS}' --time-limit 0.05 > /dev/null", 3)
         self.assertIn("incomplete", self.stderr)
 
+    def test_threads_share_a_listing_that_is_mostly_output(self):
+        (self.folder / "pairs").write_text("".join(f"{2 * i} {2 * i + 1}\n" for i in range(23)))
+        problem = "-e 'space sets' -e 'hit pairs' -e 'prefer minimal'"
+        for way in "2", "2 --unordered", "64", "64 --unordered":
+            self.sh(f"kii solve {problem} --stats --threads {way} > /dev/null")
+            self.assertRegex(self.stderr, r"steals: [1-9]")
+
     def test_writes(self):
         self.assertEqual(self.sh(f"kii solve -e '{ENDLESS}' | head -1"), "a" * 20 + "\n")
         for command in "solve", "count", "dot":

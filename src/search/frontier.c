@@ -18,6 +18,8 @@
 enum { BUFFERED_LEAST = 24 << 20, BUFFERED_PER_THREAD = 4 << 20, SEGMENT_CHARGE = 16 << 10 };
 /* How long a reader that pulls is kept waiting for more, once there is something to give. */
 static const double PULL_SECONDS = 0.01;
+/* About what it costs to sleep and be woken. */
+static const double SPIN_SECONDS = 20e-6;
 
 static void close_frontier(void *argument) {
   Search *search = argument;
@@ -130,9 +132,17 @@ static Segment *take_or_sleep(Search *search, Effort *effort) {
   return segment;
 }
 
+/* In order, work is given away unasked, and most often within moments, unless others lack it too. */
+static Segment *take_soon(Search *search) {
+  Segment *segment = take_earliest(search);
+  if (segment || !search->ordered || search->frontier.sleepers) return segment;
+  for (double until = seconds_now() + SPIN_SECONDS; !segment && seconds_now() < until;) segment = take_earliest(search);
+  return segment;
+}
+
 Segment *frontier_take(Search *search, Worker *worker) {
   while (goes_on(search)) {
-    Segment *segment = take_earliest(search);
+    Segment *segment = take_soon(search);
     if (!segment && !(segment = take_or_sleep(search, &worker->effort))) continue;
     segment->scope.trap = worker->scope.trap;
     return segment;
@@ -140,7 +150,10 @@ Segment *frontier_take(Search *search, Worker *worker) {
   return NULL;
 }
 
-bool frontier_hungry(const Search *search) { return search->frontier.sleepers && !is_full(search); }
+/* A worker that has been woken counts as asleep until it gets a core, and needs no second segment. */
+bool frontier_hungry(const Search *search) {
+  return search->frontier.sleepers && search->frontier.unfinished < search->threads && !is_full(search);
+}
 
 /* Fails if a worker has just linked another segment in front of it. */
 static bool unlink_at(Frontier *frontier, _Atomic(Segment *) *link, Segment *segment) {

@@ -4,8 +4,8 @@
 
 #include "search/engine.h"
 
-/* Work is counted in steps of the cheapest kind, and 64 bytes of output count as one. */
-enum { POLL_WORK = 128, FIRST_POLL_WORK = 24 };
+/* Work is counted in steps of the cheapest kind, and so many bytes of output count as one. */
+enum { POLL_WORK = 128, FIRST_POLL_WORK = 24, STEP_BYTES = 128 };
 
 /* Looks at the limits, and at what other threads need. */
 void worker_poll(Worker *worker);

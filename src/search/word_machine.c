@@ -153,8 +153,11 @@ static void spell_endings(Walker *walker, const Spelling *spelling, State *state
 static const Endings *endings_of(Walker *walker, const Spelling *spelling) {
   State *state = walker->levels.at[walker->depth].state;
   if (!walker->cache) walker->cache = NEW(walker->scope, Endings, CACHED_STATES);
-  Endings *endings = &walker->cache[((uintptr_t)state * 0x9e3779b97f4a7c15U >> 32) % CACHED_STATES];
-  if (endings->state == state) return endings;
+  /* A state has two places, or two busy states that met would spell each other out again and again. */
+  Endings *endings = &walker->cache[((uintptr_t)state * 0x9e3779b97f4a7c15U >> 32) % (CACHED_STATES - 1)];
+  if (endings[0].state == state) return endings;
+  if (endings[1].state == state) return endings + 1;
+  endings[1] = endings[0];
   if (walker->endings.size > CACHED_BYTES) {
     memset(walker->cache, 0, CACHED_STATES * sizeof *walker->cache);
     walker->endings.size = 0;

@@ -79,9 +79,11 @@ INLINE bool list_subset(Worker *worker, const Subset *subset, bool recalling) {
   size_t before = segment->output.size;
   if (subset->ready) write_ready(worker, subset->ready);
   const RecalledTree *tree = recalling && subset->choices && recall_looks(worker) ? recall_enter(worker) : NULL;
+  /* What comes after a large tree is given away first, or the other threads would wait while it is spelled. */
+  if (tree && worker->work + tree->solutions >= worker->next_poll) worker_poll(worker);
   if (tree) recall_write(worker, tree), segment->count += tree->solutions;
   else if (subset->choices) push_frame(worker, subset);
-  worker->work += (segment->output.size - before) / 64;
+  worker->work += (segment->output.size - before) / STEP_BYTES;
   if (segment->output.size < worker->search->segment_bytes && segment->count < worker->limit) return true;
   worker_park(worker);
   return false;
