@@ -38,16 +38,18 @@ static void learn(void *argument) {
   Crew *crew = scope_copy(
       scope, &(Crew){.threads = options.threads ? MIN(options.threads, 1024) : kii_default_threads()}, sizeof(Crew));
   Lesson lesson = *lesson_new(scope, knowledge_of(scope, request->input, (Notes){options.note, options.user}), options);
-  Text text = {.scope = scope}, summary = {.scope = scope};
+  Text text = {.scope = scope}, summary = {.scope = scope}, validation = {.scope = scope};
   double now = seconds_now();
   lesson.deadline = model->session.budget.deadline;
   if (lesson.deadline > 0) model->session.budget.deadline += MAX(options.limits.seconds, GRACE_SECONDS);
   Theory theory = theory_learn(scope, crew, &lesson, lesson.space->examples->used,
                                lesson.deadline > 0 ? now + (lesson.deadline - now) / (options.folds + 1) : 0);
+  if (options.folds) write_validation(&lesson, crew, &validation);
+  crew_dismiss(crew);
+  model->session.budget.deadline = 0; /* there is a model, however late */
   write_model(&lesson, &theory, &text);
   write_summary(&lesson, &theory, &summary);
-  if (options.folds) write_validation(&lesson, crew, &summary);
-  crew_dismiss(crew);
+  text_add(&summary, text_slice(&validation));
   model->summary = scope_copy(&model->session.scope, summary.at, summary.size);
   load(model, &(kii_source){.name = "<model>", .text = text_slice(&text).at});
   scope_close(scope);

@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+enum { POLLED_WORDS = 1 << 20 };
+
 int compare_numbers(const void *a, const void *b) {
   uint32_t x = *(const uint32_t *)a, y = *(const uint32_t *)b;
   return (x > y) - (x < y);
@@ -29,7 +31,10 @@ static Bits *add_dense(Family *family, size_t rows) {
   family->bits.count = (family->count + rows) * family->words;
   RESERVE(family->scope, family->bits, family->bits.count);
   Bits *first = family->bits.at + family->count * family->words;
-  bits_clear(first, rows * family->words);
+  size_t left = rows * family->words;
+  if (family->bits.count >= POLLED_WORDS && family->bits.count % POLLED_WORDS < left) scope_poll(family->scope);
+  for (; left > POLLED_WORDS; scope_poll(family->scope)) bits_clear(first + (left -= POLLED_WORDS), POLLED_WORDS);
+  bits_clear(first, left);
   family->count += rows;
   return first;
 }
@@ -129,7 +134,7 @@ static void transpose_block(Bits block[64]) {
 static void transpose_dense(const Family *from, Family *to) {
   for (size_t first = 0; first < from->count; first += 64)
     for (size_t word = 0; word * 64 < from->symbols; word++) {
-      if (word % 1024 == 0 && from->bits.count >> 20) scope_poll(to->scope);
+      if (word % 1024 == 0 && from->bits.count > POLLED_WORDS) scope_poll(to->scope);
       Bits block[64] = {0};
       for (size_t i = 0; i < 64 && first + i < from->count; i++) block[i] = family_bits(from, first + i)[word];
       transpose_block(block);
@@ -149,6 +154,7 @@ Family *family_transpose(Scope *scope, const Family *family, bool dense) {
   uint32_t *scratch = NEW(temporary, uint32_t, family->symbols);
   size_t *next = NEW(temporary, size_t, family->symbols);
   for (size_t row = 0; row < family->count; row++) {
+    scope_poll_turn(scope, row);
     Word list = family_row(family, row, scratch);
     for (size_t i = 0; i < list.length; i++) {
       if (dense) bits_add(result->bits.at + list.at[i] * result->words, row);
@@ -203,7 +209,7 @@ Family *family_distinct(Scope *scope, const Family *family, const Bits *kept, bo
   while (size < 2 * family->count) size *= 2;
   uint32_t *slots = memset(scope_resize(scope, NULL, size, sizeof *slots), 0xff, size * sizeof *slots);
   for (size_t row = 0; row < family->count; row++) {
-    if (row % 4096 == 4095) scope_poll(scope);
+    scope_poll_turn(scope, row);
     family_add_row(result, family, row);
     if (kept) cut_last(result, kept);
     const void *bytes = NULL, *other = NULL;

@@ -49,6 +49,10 @@ _Noreturn void fail_at(Scope *scope, Position at, const char *format, ...) PRINT
 _Noreturn void fail_with(Scope *scope, const kii_error *error);
 /* Fails if the job was cancelled or is out of time. Every long loop calls this. */
 void scope_poll(Scope *scope);
+/* The same, in a loop whose turns are too short to read the clock in each. */
+static inline void scope_poll_turn(Scope *scope, size_t turn) {
+  if (turn % 4096 == 4095) scope_poll(scope);
+}
 double seconds_now(void);
 
 /* Zeroed, aligned to 16 bytes, and freed when the scope closes. */

@@ -52,7 +52,7 @@ const Coverage *encoding_coverage(Encoding *encoding, bool lenient) {
   Family *covering =
       encoding->kind == RULES ? family_blank(encoding->scope, encoding->symbols, rejecting->count) : NULL;
   for (size_t r = 0; covering && r < rejecting->count; r++) {
-    if (r % 256 == 0) scope_poll(temporary);
+    if (r % 256 == 0 || covering->words > 64) scope_poll(temporary);
     terms_without(encoding, family_bits(rejecting, r), covering->bits.at + r * covering->words);
   }
   *coverage = (Coverage){covering ? covering : rejecting, row_of};

@@ -62,8 +62,10 @@ Encoding *encode_terms(Scope *scope, Crew *crew, const Space *space, const Famil
   }
   for (uint32_t s = 0; s < selectors; s++) encoding->first_term[s + 1] += encoding->first_term[s];
   Family *implied = family_blank(scope, selectors, terms->count);
-  for (size_t t = 0; t < terms->count; t++)
+  for (size_t t = 0; t < terms->count; t++) {
+    scope_poll_turn(scope, t);
     mark_implied(encoding->vocabulary, family_list(terms, t), implied->bits.at + t * implied->words);
+  }
   encoding->kind = RULES;
   encoding->symbols = (uint32_t)terms->count;
   encoding->terms = terms;
