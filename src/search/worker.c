@@ -86,6 +86,7 @@ INLINE bool list_subset(Worker *worker, const Subset *subset, bool recalling) {
   worker->work += (segment->output.size - before) / STEP_BYTES;
   if (segment->output.size < worker->search->segment_bytes && segment->count < worker->limit) return true;
   worker_park(worker);
+  worker_poll(worker); /* segments that a single step fills would never get to it */
   return false;
 }
 
