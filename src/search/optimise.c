@@ -84,11 +84,26 @@ bool product_improve(Scope *scope, Job job, Product product, const Scale *scale,
   return improve(scope, job, product, scale, false, best);
 }
 
+/* Along a numeric feature, each next threshold gains only a little, at the cost of a whole sweep. Halving the gap to a
+ * proven floor gets there sooner, for as long as short searches decide. */
+static void bisect(Scope *scope, Job job, Product product, const Scale *scale, Best *best) {
+  int64_t floor = 0, most = 0;
+  sum_range(scale->sum, &floor, &most);
+  while (best->improved && floor < best->value) {
+    Best trial = {.value = floor + (best->value - floor + 1) / 2};
+    bool complete = improve(scope, job, product, scale, false, &trial);
+    if (trial.improved) *best = trial;
+    if (complete) floor = trial.value;
+    else if (!trial.improved) return;
+  }
+}
+
 /* The root orders and prunes its children only once, so a greedy dive of a few dozen steps gives it a bound first. */
 bool product_minimum(Scope *scope, Crew *crew, Product product, const Scale *scale, int64_t *minimum) {
   Best best = {.value = 2 * SUM_LIMIT};
   uint64_t dive = (uint64_t)product.symbols * (scale->sweep ? 32 : scale->losses + scale->gains + 8) / 8;
   if (scale->gains) improve(scope, (Job){.crew = crew, .patience = 1 + dive}, product, scale, true, &best);
+  if (scale->sweep) bisect(scope, (Job){.crew = crew, .patience = 1 + dive / 8}, product, scale, &best);
   product_improve(scope, job_shared((Job){.crew = crew}), product, scale, &best);
   if (crew->cluster) crew->cluster->agree(crew->cluster->user, &best.value);
   *minimum = best.value;
