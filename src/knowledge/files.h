@@ -12,7 +12,7 @@ static inline Position file_position(const Node *file, uint32_t line) {
   return (Position){file->child[0]->bytes.at, line, 1};
 }
 
-enum { ITEM_LIMIT = 4000000 };
+enum { ITEM_LIMIT = 2000000 };
 
 /* A hypergraph. The rows are as the file has them: in any order, with repeats. */
 typedef struct Lines {
