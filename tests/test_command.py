@@ -20,9 +20,9 @@ class Command(ProgramTest):
         self.assertRegex(self.stderr, "then.*pareto")
         for wrong in "solve", "solve --nope", "count -n 1", "solve -n x", "pick", "solve -e 'space strings'", "nope":
             self.assertEqual(self.sh(f"kii {wrong}", 2), "")
-        for endless in ENDLESS, 'space strings "ACGT" matching /.{2000}/':
+        for endless, limit in (ENDLESS, 0.05), ('space strings "ACGT" matching /.{2000}/', 0.2):
             for threads in 1, 2:
-                self.sh(f"kii solve -e '{endless}' --threads {threads} --time-limit 0.2 > /dev/null", 3)
+                self.sh(f"kii solve -e '{endless}' --threads {threads} --time-limit {limit} > /dev/null", 3)
                 self.assertIn("incomplete", self.stderr)
 
     def test_threads_share_a_listing_that_is_mostly_output(self):

@@ -31,10 +31,11 @@ static Bits *add_dense(Family *family, size_t rows) {
   family->bits.count = (family->count + rows) * family->words;
   RESERVE(family->scope, family->bits, family->bits.count);
   Bits *first = family->bits.at + family->count * family->words;
-  size_t left = rows * family->words;
-  if (family->bits.count >= POLLED_WORDS && family->bits.count % POLLED_WORDS < left) scope_poll(family->scope);
-  for (; left > POLLED_WORDS; scope_poll(family->scope)) bits_clear(first + (left -= POLLED_WORDS), POLLED_WORDS);
-  bits_clear(first, left);
+  for (size_t from = family->count * family->words, to = 0; from < family->bits.count; from = to) {
+    to = MIN(family->bits.count, (from / POLLED_WORDS + 1) * POLLED_WORDS);
+    bits_clear(family->bits.at + from, to - from);
+    if (to % POLLED_WORDS == 0) scope_poll(family->scope);
+  }
   family->count += rows;
   return first;
 }

@@ -65,7 +65,7 @@ Family *rejecting_ranges(Scope *scope, const Vocabulary *vocabulary, bool lenien
   const Examples *examples = vocabulary->examples;
   Family *ranged = family_of_ranges(scope, vocabulary->count);
   for (size_t r = 0; r < examples->rows; r++) {
-    scope_poll_turn(scope, r);
+    if (r % 1024 == 0) scope_poll(scope);
     if (rows && !bits_has(rows, r)) continue;
     Reading reading = !lenient ? EXACTLY : bits_has(examples->positive, r) ? IN_FAVOUR : AGAINST;
     family_add(ranged, (Word){0});

@@ -42,44 +42,43 @@ static void give_shallowest(Worker *worker) {
 /* A thief may have to build the whole path again. */
 static uint64_t grain_of(const Worker *worker) { return GRAIN + worker->top * MIN(worker->top / 64, 64); }
 
-/* Guesses where the worker will be after `work` more: at this frame's child `from`. False if it will have finished. */
-static bool place_after(const Worker *worker, double work, size_t *depth, uint32_t *from) {
+typedef struct {
+  size_t depth;
+  uint32_t child;
+} Place;
+
+/* Guesses where the worker will be after `work` more. The child is NONE if it will have finished. */
+static Place place_after(const Worker *worker, double work) {
   double kept = 0;
   for (size_t d = worker->top + 1; d--;) {
     const Frame *frame = &worker->frames.at[d];
     if (frame->branch.next >= frame->branch.end) continue;
     double seen = ((double)(worker->work - frame->entered) + kept) / MAX(frame->branch.next - frame->first, 1);
     double each = MAX(MAX(frame->child_cost, seen), 1), all = each * (frame->branch.end - frame->branch.next);
-    if (kept + all > work) {
-      *depth = d;
-      *from = MIN(frame->branch.next + (uint32_t)((work - kept) / each), frame->branch.end - 1);
-      return true;
-    }
+    if (kept + all > work)
+      return (Place){d, MIN(frame->branch.next + (uint32_t)((work - kept) / each), frame->branch.end - 1)};
     kept += all;
   }
-  return false;
+  return (Place){0, NONE};
 }
 
 /* In order, the shallowest subset prints last and would stall its thief. So the worker keeps about a grain of the
  * work that comes first, and gives away all the rest, which begins right after. */
 static void share_in_order(Worker *worker) {
-  size_t depth = 0;
-  uint32_t from = 0;
   if (worker->work < worker->next_cut) return;
   worker->next_cut = worker->work + 2 * grain_of(worker);
-  if (!place_after(worker, (double)grain_of(worker), &depth, &from)) return;
-  cut(worker, depth, from);
+  Place place = place_after(worker, (double)grain_of(worker));
+  if (place.child == NONE) return;
+  cut(worker, place.depth, place.child);
   worker->effort.steals++;
 }
 
 /* Less than two grains is not worth a thief's waking. A count only gives work away once it has finished some subsets.
  * Otherwise thieves could split every subset before its count was kept, and repeat each other's work without end. */
 static void share_on_demand(Worker *worker) {
-  size_t depth = 0;
-  uint32_t from = 0;
   bool too_soon = worker->search->goal == COUNTING && worker->popped < STEAL_WORK &&
                   worker->work < worker->next_cut + 64 * (uint64_t)GRAIN;
-  if (too_soon || !frontier_hungry(worker->search) || !place_after(worker, 2 * GRAIN, &depth, &from)) return;
+  if (too_soon || !frontier_hungry(worker->search) || place_after(worker, 2 * GRAIN).child == NONE) return;
   give_shallowest(worker);
   worker->popped = 0;
   worker->next_cut = worker->work;
